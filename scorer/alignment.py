@@ -1,0 +1,148 @@
+"""Matching one document's key and response mentions, one to one."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from . import assignment, limits
+from .assignment import Weights
+from .document import Dependency, Document, Entity, Mention, Node
+from .metrics import Overlaps, f1
+from .settings import Match, Settings
+
+
+@dataclass(frozen=True)
+class Alignment:
+    key: Sequence[Entity]
+    response: Sequence[Entity]
+    # From key mentions to response mentions.
+    matches: Mapping[Mention, Mention]
+    match: Match
+    # Whether some step was too large for one matrix, so that ties may fall differently.
+    by_component: bool = False
+
+    def overlaps(self) -> Overlaps:
+        return Overlaps.between(self.key, self.response, self.matches)
+
+
+def matching_order(mention: Mention) -> tuple[Node, Node, int, tuple[Node, ...]]:
+    """The official scorer's order of mentions, which decides ties."""
+    nodes = mention.nodes
+    return nodes[0], nodes[-1], len(nodes), nodes
+
+
+def identity(mention: Mention, match: Match) -> Hashable:
+    return mention if match == "head" else mention.nodes
+
+
+def shared_nodes(
+    keys: Sequence[Mention], responses: Sequence[Mention]
+) -> dict[tuple[int, int], int]:
+    """How many nodes each overlapping pair shares, by the mentions' indices."""
+    covering: dict[Node, list[int]] = {}
+    for column, response in enumerate(responses):
+        for node in response.nodes:
+            covering.setdefault(node, []).append(column)
+    found = [[covering[node] for node in key.nodes if node in covering] for key in keys]
+    if sum(map(len, chain.from_iterable(found))) > limits.OVERLAPS:
+        raise limits.exceeded("the overlap between key and response mentions", limits.OVERLAPS)
+    return Counter((row, column) for row, lists in enumerate(found) for column in chain(*lists))
+
+
+def align(
+    key: Sequence[Entity],
+    response: Sequence[Entity],
+    documents: tuple[Document, Document],
+    settings: Settings,
+) -> Alignment:
+    """`documents` are the key's and the response's, which say where their zeros attach."""
+    match = settings.match or "exact"
+    if not settings.singletons:
+        key = [entity for entity in key if len(entity) > 1]
+        response = [entity for entity in response if len(entity) > 1]
+    matcher = _Matcher(chain.from_iterable(key), chain.from_iterable(response))
+    if settings.zeros == "dependent" and all(document.empty_nodes for document in documents):
+        matcher.match_zeros(*documents)
+    matcher.match_identical(match)
+    if match != "exact":
+        matcher.match_overlapping(match)
+    return Alignment(key, response, matcher.matches, match, matcher.by_component)
+
+
+class _Matcher:
+    """Each step works on the mentions that the steps before it left."""
+
+    def __init__(self, keys: Iterable[Mention], responses: Iterable[Mention]) -> None:
+        self._keys = list(keys)
+        self._responses = list(responses)
+        self.matches: dict[Mention, Mention] = {}
+        self.by_component = False
+
+    def match_zeros(self, key: Document, response: Document) -> None:
+        key_deps, response_deps = key.empty_nodes or {}, response.empty_nodes or {}
+        keys = sorted((m for m in self._keys if m.head in key_deps), key=matching_order)
+        responses = sorted(
+            (m for m in self._responses if m.head in response_deps), key=matching_order
+        )
+        # Only zeros with a parent in common weigh anything.
+        attached: dict[tuple[int, Node], list[int]] = {}
+        for column, zero in enumerate(responses):
+            for parent, _ in response_deps[zero.head]:
+                attached.setdefault((key.sentence_of(zero.head), parent), []).append(column)
+        weights = {}
+        for row, zero in enumerate(keys):
+            for parent, _ in key_deps[zero.head]:
+                columns = attached.get((key.sentence_of(zero.head), parent), ())
+                if len(columns) > limits.MENTIONS_PER_HEAD:
+                    what = "the number of zeros on one parent"
+                    raise limits.exceeded(what, limits.MENTIONS_PER_HEAD, response.place)
+                for column in columns:
+                    other = response_deps[responses[column].head]
+                    weights[row, column] = _zero_weight(key_deps[zero.head], other)
+        self._assign(weights, keys, responses)
+        taken = set(self.matches.values())
+        self._keys = [mention for mention in self._keys if mention not in self.matches]
+        self._responses = [mention for mention in self._responses if mention not in taken]
+
+    def match_identical(self, match: Match) -> None:
+        responses = {identity(mention, match): mention for mention in self._responses}
+        left = []
+        for mention in self._keys:
+            if twin := responses.pop(identity(mention, match), None):
+                self.matches[mention] = twin
+            else:
+                left.append(mention)
+        self._keys, self._responses = left, list(responses.values())
+
+    def match_overlapping(self, match: Match) -> None:
+        keys = sorted(self._keys, key=matching_order)
+        responses = sorted(self._responses, key=matching_order)
+        weights = {}
+        for (row, column), shared in shared_nodes(keys, responses).items():
+            key, response = keys[row], responses[column]
+            if (
+                key.head == response.head
+                if match == "head"
+                else shared == len(response.nodes) and key.head in response.nodes
+            ):
+                weights[row, column] = shared / len(key.nodes)
+        self._assign(weights, keys, responses)
+
+    def _assign(self, weights: Weights, keys: list[Mention], responses: list[Mention]) -> None:
+        if len(keys) * len(responses) <= assignment.LARGEST_MATRIX:
+            pairs = assignment.match_whole(weights, len(keys), len(responses))
+        else:
+            pairs = assignment.match_by_component(weights)
+            self.by_component = True
+        self.matches.update((keys[row], responses[column]) for row, column in pairs)
+
+
+def _zero_weight(key: frozenset[Dependency], response: frozenset[Dependency]) -> float:
+    parents = {parent for parent, _ in key}, {parent for parent, _ in response}
+    return 10 * _set_f1(key, response) + _set_f1(*parents)
+
+
+def _set_f1(key: Collection[Hashable], response: Collection[Hashable]) -> float:
+    shared = sum(item in response for item in key)
+    return f1(shared / len(key), shared / len(response))

@@ -1,0 +1,46 @@
+"""How both command lines end: a message and a status, never a traceback."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from .problems import InputError, printable
+from .selfcheck import SelfCheckError
+
+CHECK_FAILED = 1
+BAD_INPUT = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def run(command: Callable[[], object]) -> None:
+    # The solver is single-threaded, and starting BLAS threads is much of numpy's import time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            command()
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        _stop(str(error), BAD_INPUT)
+    except SelfCheckError as error:
+        _stop(str(error), CHECK_FAILED)
+    except KeyboardInterrupt:
+        _stop("interrupted.", _INTERRUPTED)
+    except MemoryError:
+        _stop("out of memory.", BAD_INPUT)
+    except OSError as error:
+        # Python flushes stdout once more on exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(_PIPE_CLOSED)
+        _stop(printable(f"{error.filename or 'output'}: {error.strerror or error}."), BAD_INPUT)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(status)

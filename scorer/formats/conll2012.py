@@ -1,0 +1,119 @@
+"""The CoNLL-2012 reader."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from .. import limits
+from ..document import Document, Sentence
+from ..problems import InputError, Log, Place, quoted
+from .brackets import Brackets
+from .lines import BYTE_ORDER_MARK
+
+FORMAT = "conll-2012"
+UNKNOWN_WORD = ""
+BEGIN = re.compile(r"\ufeff?\s*#\s*begin document(.*)", re.DOTALL)
+_END = re.compile(r"\s*#\s*end document")
+_PART = re.compile(r"\s*part\s+([0-9]{1,9})")
+_BRACKET = re.compile(r"\(([^()|]+)(\)?)|([^()|]+)\)|\||([^()|]+|.)")
+
+
+def part_name(document: str, part: int) -> str:
+    """The one id that stands for a part of a document, in every format."""
+    return f"{document}_{part}" if part else document
+
+
+def _document_id(header: str) -> str | None:
+    name, separator, rest = header.rpartition(";")
+    part = _PART.fullmatch(rest.strip())
+    if not separator or not (part or not rest.strip()):
+        name, part = header, None
+    name = name.strip()
+    if name.startswith("(") and name.endswith(")"):
+        name = name[1:-1]
+    return part_name(name, int(part[1]) if part else 0) or None
+
+
+def read(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
+    current: _Parser | None = None
+    for number, line in enumerate(lines, 1):
+        if "#" in line and (begin := BEGIN.match(line)):
+            if current:
+                yield current.unended()
+            current = _Parser(Place(path, number, _document_id(begin[1])), log)
+        elif current and "#" in line and _END.match(line):
+            yield current.document()
+            current = None
+        elif current:
+            current.add(line, number)
+        elif (text := line.removeprefix(BYTE_ORDER_MARK).strip()) and not text.startswith("#"):
+            raise InputError(
+                "this line is outside '#begin document' and '#end document'. Add them or, if the "
+                "file is not CoNLL-2012, name its format.",
+                Place(path, number),
+            )
+    if current:
+        yield current.unended()
+
+
+class _Parser:
+    def __init__(self, place: Place, log: Log) -> None:
+        self._place = place
+        self._log = log
+        self._brackets = Brackets(log, place)
+        self._forms: list[str] = []
+        self._word_lines: list[int] = []
+        self._sentences: list[Sentence] = []
+
+    def add(self, line: str, number: int) -> None:
+        cells = line.split()
+        if not cells:
+            self._end_sentence()
+        elif not cells[0].startswith("#") or _is_word_line(cells):
+            if cells[-1] not in ("-", "_"):
+                self._read_brackets(cells[-1], number)
+            self._forms.append(cells[3] if len(cells) >= 5 else UNKNOWN_WORD)
+            self._word_lines.append(number)
+            if len(self._forms) > limits.DOCUMENT_LINES:
+                raise limits.exceeded("the number of lines", limits.DOCUMENT_LINES, self._place)
+
+    def _read_brackets(self, column: str, number: int) -> None:
+        offset = len(self._forms)
+        for opening, at_once, closing, stray in _BRACKET.findall(column):
+            if at_once:
+                self._brackets.add(opening, offset, offset, number)
+            elif opening:
+                self._brackets.open(opening, offset, number)
+            elif closing:
+                self._brackets.close(closing, offset, number)
+            elif stray:
+                self._log.error(
+                    self._place.at(number),
+                    f"the last column is {quoted(column)}. It must be brackets such as (3 or 3), "
+                    "or - for none.",
+                )
+
+    def _end_sentence(self) -> None:
+        start = self._sentences[-1].end if self._sentences else 0
+        if len(self._forms) > start:
+            self._sentences.append(Sentence(start, len(self._forms)))
+
+    def unended(self) -> Document:
+        self._log.error(self._place, "'#end document' is missing. Is the file cut short?")
+        return self.document()
+
+    def document(self) -> Document:
+        self._end_sentence()
+        return Document(
+            id=self._place.document,
+            forms=self._forms,
+            sentences=self._sentences,
+            annotations=self._brackets.annotations(range(len(self._forms))),
+            format=FORMAT,
+            place=self._place,
+            word_lines=self._word_lines,
+        )
+
+
+def _is_word_line(cells: list[str]) -> bool:
+    """Tell a comment from a word of a document whose id starts with #."""
+    return len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal()

@@ -1,0 +1,268 @@
+"""The CoNLL-U reader, with CorefUD's `Entity` brackets."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .. import limits
+from ..document import (
+    MAX_DECIMAL,
+    Dependency,
+    Document,
+    MultiwordToken,
+    Node,
+    Sentence,
+    empty_node,
+)
+from ..problems import Log, Place, quoted
+from ..words import ROOT, has_space_after
+from .brackets import Brackets
+from .entity_attribute import DEFAULT_FIELDS, EntityAttribute, entity_values
+from .lines import BYTE_ORDER_MARK
+
+_COMMENT = re.compile(r"\ufeff?\s*#\s*(newdoc\b|newpar\b|[^=\s]*)(?:\s+id\b)?\s*=?(.*)", re.DOTALL)
+_EMPTY_NODE_ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})")
+_RANGE_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_SENTENCE_COMMENTS = frozenset({"sent_id", "speaker", "addressee", "newpar"})
+
+
+class Chunk(NamedTuple):
+    """One document's lines as they were read: cheap to cut out and to send to another process."""
+
+    lines: Sequence[str]
+    place: Place
+    # The `global.Entity` in force where the chunk starts.
+    fields: str = DEFAULT_FIELDS
+
+
+def comment_of(line: str) -> tuple[str, str] | None:
+    """The name and value of a comment line."""
+    found = _COMMENT.match(line)
+    return (found[1], found[2].strip()) if found else None
+
+
+def is_blank(line: str) -> bool:
+    return not line.removeprefix(BYTE_ORDER_MARK).strip()
+
+
+def read(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
+    return (parse(chunk, log) for chunk in split(lines, path))
+
+
+def split(lines: Iterable[str], path: str) -> Iterator[Chunk]:
+    """Cut before each block of comments that holds a `# newdoc`."""
+    held: list[str] = []
+    first_line = 1
+    fields = DEFAULT_FIELDS
+    headers: list[tuple[int, str]] = []
+    last_newdoc = -1
+    for line in lines:
+        if ("newdoc" in line or "global.Entity" in line) and (comment := comment_of(line)):
+            if comment[0] == "global.Entity":
+                headers.append((len(held), comment[1]))
+            elif comment[0] == "newdoc":
+                if cut := _start_of_comments(held, last_newdoc):
+                    yield Chunk(held[:cut], Place(path, first_line), fields)
+                    fields = next((value for at, value in reversed(headers) if at < cut), fields)
+                    headers = [(at - cut, value) for at, value in headers if at >= cut]
+                    first_line += cut
+                    del held[:cut]
+                last_newdoc = len(held)
+        held.append(line)
+        if len(held) > limits.DOCUMENT_LINES:
+            place = Place(path, first_line)
+            raise limits.exceeded("the document's number of lines", limits.DOCUMENT_LINES, place)
+    if last_newdoc >= 0 or _has_nodes(held):
+        yield Chunk(held, Place(path, first_line), fields)
+
+
+def _start_of_comments(held: list[str], last_newdoc: int) -> int:
+    """Where the document about to be announced starts; 0 if only a preamble is held."""
+    if last_newdoc < 0 and not _has_nodes(held):
+        return 0
+    cut = len(held)
+    while cut > last_newdoc + 1 and comment_of(held[cut - 1]):
+        cut -= 1
+    return cut
+
+
+def _has_nodes(lines: Iterable[str]) -> bool:
+    return any(not is_blank(line) and not comment_of(line) for line in lines)
+
+
+def parse(chunk: Chunk, log: Log) -> Document:
+    return _Parser(chunk, log).document()
+
+
+def _document_id(lines: Iterable[str]) -> str | None:
+    for line in lines:
+        comment = comment_of(line)
+        if comment and comment[0] == "newdoc":
+            return comment[1] or None
+        if not comment and not is_blank(line):
+            break
+    return None
+
+
+class _Parser:
+    def __init__(self, chunk: Chunk, log: Log) -> None:
+        self._chunk = chunk
+        self._log = log
+        self._place = chunk.place._replace(document=_document_id(chunk.lines))
+        self._brackets = Brackets(log, self._place)
+        self._entity = EntityAttribute(chunk.fields, self._brackets, log, self._place)
+        self._forms: list[str] = []
+        self._rows: list[str] = []
+        self._word_lines: list[int] = []
+        self._sentences: list[Sentence] = []
+        self._empty_nodes: dict[Node, frozenset[Dependency]] = {}
+        self._multiword_tokens: list[MultiwordToken] = []
+        self._comments: dict[str, str] = {}
+        self._genre: str | None = None
+        self._sentence_start = 0
+
+    def document(self) -> Document:
+        forms, rows, word_lines = self._forms, self._rows, self._word_lines
+        empty_nodes, read_brackets = self._empty_nodes, self._entity.read
+        next_id = 1
+        # Ordinary word lines are nine in ten, so they are handled here without a call.
+        for number, line in enumerate(self._chunk.lines, self._place.line or 1):
+            row = line.rstrip()
+            cells = row.split("\t")
+            if len(cells) == 10 and cells[0] == str(next_id):
+                if "Entity=" in cells[9]:
+                    read_brackets(cells[9], len(forms) + len(empty_nodes), number)
+                forms.append(cells[1])
+                rows.append(row)
+                word_lines.append(number)
+                next_id += 1
+            else:
+                self._other_line(line.removeprefix(BYTE_ORDER_MARK), number)
+                next_id = len(forms) - self._sentence_start + 1
+        self._end_sentence()
+        nodes = sorted([*range(len(forms)), *empty_nodes]) if empty_nodes else range(len(forms))
+        return Document(
+            id=self._place.document,
+            forms=forms,
+            sentences=self._sentences,
+            annotations=self._brackets.annotations(nodes),
+            rows=rows,
+            empty_nodes=empty_nodes,
+            multiword_tokens=[token for token in self._multiword_tokens if token.end <= len(forms)],
+            genre=self._genre,
+            place=self._place,
+            word_lines=word_lines,
+        )
+
+    def _other_line(self, line: str, number: int) -> None:
+        if not line or line.isspace():
+            self._end_sentence()
+        elif comment := comment_of(line):
+            self._comment(*comment, number)
+        else:
+            self._node(line, number)
+
+    def _comment(self, name: str, value: str, number: int) -> None:
+        if name in _SENTENCE_COMMENTS:
+            # In a file without blank lines, this is the first sign that a sentence is over.
+            self._end_sentence()
+            self._comments[name] = value
+        elif name == "global.Entity":
+            self._entity.declare(value, number)
+        elif name == "meta::genre":
+            self._genre = value or None
+
+    def _end_sentence(self) -> None:
+        start, end = self._sentence_start, len(self._forms)
+        if end > start:
+            said = self._comments
+            who = said.get("speaker") or None, said.get("addressee") or None
+            self._sentences.append(
+                Sentence(start, end, said.get("sent_id"), *who, "newpar" in said)
+            )
+            self._sentence_start = end
+            self._comments = {}
+
+    def _node(self, line: str, number: int) -> None:
+        cells = self._ten_cells(line, number)
+        node_id = cells[0].strip()
+        if node_id == "1" or node_id.startswith(("1-", "0.")):
+            self._end_sentence()
+        if found := _RANGE_ID.fullmatch(node_id):
+            self._multiword_token(int(found[1]), int(found[2]), cells, number)
+            return
+        offset = len(self._forms) + len(self._empty_nodes)
+        if found := _EMPTY_NODE_ID.fullmatch(node_id):
+            if not self._add_empty_node(int(found[1]), int(found[2]), cells[8], number):
+                return
+        else:
+            expected = len(self._forms) - self._sentence_start + 1
+            if node_id != str(expected):
+                self._out_of_order(node_id, expected, number)
+            self._forms.append(cells[1])
+            self._rows.append("\t".join(cells))
+            self._word_lines.append(number)
+        self._entity.read(cells[9], offset, number)
+
+    def _ten_cells(self, line: str, number: int) -> list[str]:
+        cells = line.rstrip().split("\t")
+        if len(cells) == 9 and line.count("\t") >= 9:
+            return [*cells, "_"]
+        if len(cells) != 10:
+            hint = (
+                "Use tabs, not spaces." if len(line.split()) >= 10 > len(cells) else "Correct it."
+            )
+            self._error(
+                number, f"a word line needs 10 tab-separated columns, not {len(cells)}. {hint}"
+            )
+            cells = [*line.split(), *"_" * 10][:10]
+        return cells
+
+    def _out_of_order(self, node_id: str, expected: int, number: int) -> None:
+        # After one missing line every later ID is off by as much; that is one fault, not many.
+        previous = self._rows[-1].partition("\t")[0] if expected > 1 else ""
+        if not (previous.isdecimal() and len(previous) < 10 and node_id == str(int(previous) + 1)):
+            self._error(
+                number,
+                f"the ID is {quoted(node_id)} where {expected} should come. "
+                "Look for a lost, repeated or misplaced line.",
+            )
+
+    def _multiword_token(self, first: int, last: int, cells: list[str], number: int) -> None:
+        if entity_values(cells[9]):
+            self._error(number, "Entity= is on a multiword token's line. Move it to the words.")
+        start = len(self._forms)
+        if first == start - self._sentence_start + 1 and last > first:
+            end = start + last - first + 1
+            token = MultiwordToken(start, end, cells[1], has_space_after(cells[9]))
+            self._multiword_tokens.append(token)
+
+    def _add_empty_node(self, word: int, decimal: int, deps: str, number: int) -> bool:
+        node = self._node_at(word, decimal)
+        if (
+            word != len(self._forms) - self._sentence_start
+            or not 1 <= decimal <= MAX_DECIMAL
+            or node <= next(reversed(self._empty_nodes), ROOT)
+        ):
+            self._error(
+                number, f"empty node {word}.{decimal} is out of order. Renumber or move it."
+            )
+            return False
+        self._empty_nodes[node] = frozenset(self._dependencies(deps, number))
+        return True
+
+    def _dependencies(self, deps: str, number: int) -> Iterator[Dependency]:
+        for dependency in deps.split("|") if deps not in ("_", "") else ():
+            parent, _, relation = dependency.partition(":")
+            if found := _EMPTY_NODE_ID.fullmatch(parent if "." in parent else f"{parent}.0"):
+                yield self._node_at(int(found[1]), int(found[2])), relation
+            else:
+                self._error(number, f"DEPS {quoted(deps)} is not parent:relation. Correct it.")
+
+    def _node_at(self, word: int, decimal: int) -> Node:
+        if not decimal:
+            return self._sentence_start + word - 1 if word else ROOT
+        return empty_node(self._sentence_start + word - 1, decimal, opens_sentence=word == 0)
+
+    def _error(self, number: int, message: str) -> None:
+        self._log.error(self._place.at(number), message)

@@ -1,0 +1,147 @@
+"""Writing entities into the CoNLL-U lines that they were found in."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ..document import Annotation, Document, Node
+from ..problems import InputError, Place, quoted
+from .conllu import Chunk, comment_of, is_blank
+from .entity_attribute import DEFAULT_FIELDS
+from .lines import BYTE_ORDER_MARK
+
+_OLD_ANNOTATION = ("Entity=", "Bridge=", "SplitAnte=")
+_NODE_LINE = re.compile(r"\ufeff?\s*[0-9]+(\.[0-9]+)?\s*\t")
+_UNSAFE = re.compile(r"[^\w.]")
+
+
+class Stretch(NamedTuple):
+    """A run of nodes between two brackets, with what the brackets say."""
+
+    first: int
+    last: int
+    entity: str
+    opening: str
+    closing: str
+
+
+def all_nodes(document: Document) -> list[Node]:
+    return sorted([*range(len(document.forms)), *(document.empty_nodes or ())])
+
+
+def bracket_marks(stretches: Iterable[Stretch], place: Place) -> dict[int, list[str]]:
+    """Each offset's brackets, in the order that every reader takes the same way."""
+    ordered = sorted(stretches, key=lambda stretch: (stretch.first, -stretch.last))
+    _refuse_crossing(ordered, place)
+    closings: dict[int, list[str]] = {}
+    openings: dict[int, list[str]] = {}
+    whole: dict[int, list[str]] = {}
+    for stretch in ordered:
+        if stretch.first == stretch.last:
+            whole.setdefault(stretch.first, []).append(f"({stretch.opening})")
+        else:
+            openings.setdefault(stretch.first, []).append(f"({stretch.opening}")
+            closings.setdefault(stretch.last, []).insert(0, f"{stretch.closing})")
+    marks = {}
+    for at in {*closings, *openings, *whole}:
+        if at in openings:
+            marks[at] = [*closings.get(at, ()), *openings[at], *whole.get(at, ())]
+        else:
+            marks[at] = [*whole.get(at, ()), *closings.get(at, ())]
+    return marks
+
+
+def _refuse_crossing(ordered: Sequence[Stretch], place: Place) -> None:
+    open_ends: dict[str, list[int]] = {}
+    for stretch in ordered:
+        ends = open_ends.setdefault(stretch.entity, [])
+        while ends and ends[-1] <= stretch.first:
+            ends.pop()
+        if ends and ends[-1] < stretch.last:
+            raise InputError(
+                f"two mentions of {quoted(stretch.entity)} cross at word {stretch.first + 1}, "
+                "which brackets cannot express. Use --format jsonl, or drop one of them.",
+                place,
+            )
+        ends.append(stretch.last)
+
+
+def _stretches(annotation: Annotation, offsets: Mapping[Node, int], note: str) -> Iterable[Stretch]:
+    places = [offsets[node] for node in annotation.nodes]
+    runs = [(places[0], places[-1])]
+    if places[-1] - places[0] + 1 != len(places):
+        grouped = groupby(enumerate(places), key=lambda pair: pair[1] - pair[0])
+        runs = [(run[0][1], run[-1][1]) for run in (list(pairs) for _, pairs in grouped)]
+    head = "" if annotation.head is None else annotation.nodes.index(annotation.head) + 1
+    fields = f"--{head}-{_UNSAFE.sub('_', note)}".rstrip("-")
+    for number, (first, last) in enumerate(runs, 1):
+        name = annotation.entity + (f"[{number}/{len(runs)}]" if len(runs) > 1 else "")
+        yield Stretch(first, last, annotation.entity, name + fields, name)
+
+
+def write(
+    chunk: Chunk, document: Document, note: Callable[[Annotation], str] = lambda _: ""
+) -> str:
+    """The chunk with the document's annotations in place of its own, and otherwise unchanged.
+
+    `note` gives each mention's `other` field.
+    """
+    offsets = {node: offset for offset, node in enumerate(all_nodes(document))}
+    stretches = (
+        stretch
+        for annotation in document.annotations
+        for stretch in _stretches(annotation, offsets, note(annotation))
+    )
+    marks = bracket_marks(stretches, document.place)
+    written = []
+    offset = 0
+    for line in _with_header(chunk.lines):
+        is_node = bool(_NODE_LINE.match(line))
+        brackets = marks.get(offset) if is_node else None
+        offset += is_node
+        if brackets or (is_node and any(map(line.__contains__, _OLD_ANNOTATION))):
+            line = _with_entity(line, "".join(brackets or ()))
+        written.append(line)
+    return "".join(written)
+
+
+def _with_header(lines: Sequence[str]) -> list[str]:
+    """The lines with our `global.Entity` in place of any other, or else after `newdoc`."""
+    written = list(lines)
+    at = next((at for at, line in enumerate(lines) if not is_blank(line)), 0)
+    in_preamble = True
+    declared = False
+    for number, line in enumerate(lines):
+        if "#" in line and (comment := comment_of(line)):
+            if comment[0] == "global.Entity":
+                mark = BYTE_ORDER_MARK * line.startswith(BYTE_ORDER_MARK)
+                written[number] = f"{mark}# global.Entity = {DEFAULT_FIELDS}{line_end(line)}"
+                declared = declared or in_preamble
+            elif comment[0] == "newdoc":
+                at = number + 1
+        elif in_preamble and not is_blank(line):
+            in_preamble = False
+    if not declared and at < len(lines):
+        mark = BYTE_ORDER_MARK * lines[at].startswith(BYTE_ORDER_MARK)
+        written[at] = written[at].removeprefix(mark)
+        written.insert(at, f"{mark}# global.Entity = {DEFAULT_FIELDS}{line_end(lines[0])}")
+    return written
+
+
+def line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :] or "\n"
+
+
+def _with_entity(line: str, brackets: str) -> str:
+    row = line.rstrip("\r\n")
+    cells = row.split("\t")
+    misc = cells[9].rstrip()
+    items = misc.split("|") if misc not in ("_", "") else []
+    kept = [item for item in items if not item.lstrip().startswith(_OLD_ANNOTATION)]
+    if brackets:
+        # CoNLL-U tools keep MISC in alphabetical order.
+        at = next((at for at, item in enumerate(kept) if item > "Entity="), len(kept))
+        kept.insert(at, f"Entity={brackets}")
+    cells[9] = ("|".join(kept) or "_") + cells[9][len(misc) :]
+    return "\t".join(cells) + line[len(row) :]

@@ -1,0 +1,88 @@
+"""The CRAC shared tasks' plain text, and the `##` empty nodes that their JSON has too."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..document import MAX_DECIMAL, Dependency, Document, Node, empty_node
+from ..limits import exceeded
+from ..problems import Log, Place, quoted
+from ..words import ROOT
+from .brackets import Brackets
+from .lines import BYTE_ORDER_MARK
+
+TEXT_FORMAT = "crac-text"
+_EMPTY = "##"
+_TAG = re.compile(r"(\[?)([^\[\],|]+)(\]?)")
+_STARTS_LIKE_TAG = re.compile(r"\[?e[0-9]+(?:[\],]|$)|\[\w+$|\[?\w+\]|\[\w+,")
+
+
+def document_of(tokens: Sequence[str], brackets: Brackets, place: Place, format: str) -> Document:
+    """An empty node follows its parent; the formats do not give the relation."""
+    forms: list[str] = []
+    nodes: list[Node] = []
+    empty_nodes: dict[Node, frozenset[Dependency]] = {}
+    decimal = 0
+    for token in tokens:
+        if token.startswith(_EMPTY):
+            decimal += 1
+            if decimal > MAX_DECIMAL:
+                raise exceeded("a run of empty nodes", MAX_DECIMAL, place)
+            nodes.append(empty_node(len(forms) - 1, decimal, opens_sentence=not forms))
+            empty_nodes[nodes[-1]] = frozenset({(len(forms) - 1 if forms else ROOT, "_")})
+        else:
+            decimal = 0
+            nodes.append(len(forms))
+            forms.append(token)
+    return Document(
+        id=place.document,
+        forms=forms,
+        annotations=brackets.annotations(nodes),
+        empty_nodes=empty_nodes,
+        format=format,
+        place=place,
+    )
+
+
+def read_text(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
+    for number, line in enumerate(lines, 1):
+        # Not `split()`: a no-break space belongs to its word.
+        spaced = line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n").replace("\t", " ")
+        if not spaced.strip():
+            continue
+        place = Place(path, number)
+        brackets = Brackets(log, place)
+        tokens = []
+        for offset, token in enumerate(filter(None, spaced.split(" "))):
+            form, _, tags = token.rpartition("|")
+            if form and _STARTS_LIKE_TAG.match(tags):
+                _read_tags(tags, offset, brackets, place, log)
+                token = form
+            tokens.append(token)
+        yield document_of(tokens, brackets, place, TEXT_FORMAT)
+
+
+def _read_tags(tags: str, offset: int, brackets: Brackets, place: Place, log: Log) -> None:
+    line = place.line or 1
+    openings, closings = [], []
+    for tag in tags.split(","):
+        found = _TAG.fullmatch(tag)
+        if not found or not (found[1] or found[3]):
+            log.error(place, f"{quoted(tag)} on word {offset + 1} must be [e1, e1] or [e1].")
+        elif found[1]:
+            openings.append((found[2], bool(found[3])))
+        else:
+            closings.append(found[2])
+    # Tags come in any order, so a closing belongs to an earlier word's opening if there is one.
+    late = []
+    for entity in closings:
+        if brackets.is_open(entity):
+            brackets.close(entity, offset, line)
+        else:
+            late.append(entity)
+    for entity, at_once in openings:
+        if at_once:
+            brackets.add(entity, offset, offset, line)
+        else:
+            brackets.open(entity, offset, line)
+    for entity in late:
+        brackets.close(entity, offset, line)

@@ -1,0 +1,119 @@
+"""JSON objects, one a line or in an array, with located errors for their fields."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, TypeVar
+
+from ..problems import InputError, Log, Place, quoted
+from .brackets import Brackets
+from .lines import BYTE_ORDER_MARK
+
+T = TypeVar("T")
+_GAP = re.compile(r"[\s\ufeff]*")
+_KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+
+
+class Record:
+    def __init__(self, fields: dict[str, Any], place: Place, log: Log) -> None:
+        self.fields = fields
+        self.place = place
+        self.log = log
+
+    def get(self, name: str, kind: type[T]) -> T:
+        if name not in self.fields:
+            raise InputError(f"the key '{name}' is missing. Add it.", self.place)
+        return self.checked(self.fields[name], kind, f"'{name}'")
+
+    def checked(self, value: object, kind: type[T], what: str) -> T:
+        if isinstance(value, kind) and not isinstance(value, bool):
+            return value
+        raise InputError(f"{what} must be {_KINDS[kind]}, not {quoted(str(value))}.", self.place)
+
+    def name_by(self, field: str) -> str | None:
+        """Take the document's id, if it has one, so that later errors can name it."""
+        value = self.fields.get(field)
+        if value is not None:
+            name = str(value) if type(value) is int else self.get(field, str)
+            self.place = self.place._replace(document=name or None)
+        return self.place.document
+
+    def words(self, value: object, field: str) -> list[str]:
+        words = self.checked(value, list, f"'{field}'")
+        return [self.checked(word, str, f"each word of '{field}'") for word in words]
+
+    def spans(self, field: str, size: int, end_included: bool) -> Iterator[tuple[str, int, int]]:
+        """Each mention's entity, start and exclusive end."""
+        for number, cluster in enumerate(self.get(field, list), 1):
+            for span in self.checked(cluster, list, f"each cluster of '{field}'"):
+                if self.is_span(span, field, size, end_included):
+                    yield f"cluster {number}", span[0], span[1] + end_included
+
+    def is_span(self, span: object, field: str, size: int, end_included: bool) -> bool:
+        match span:
+            case [int() as start, int() as end] if bool not in (type(start), type(end)):
+                if 0 <= start < end + end_included <= size:
+                    return True
+                rule = "included" if end_included else "excluded"
+                fault = f"is empty or outside 0 to {size - end_included}. The end is {rule}."
+            case _:
+                fault = "must be a pair of offsets."
+        self.log.error(self.place, f"the span {quoted(str(span))} in '{field}' {fault}")
+        return False
+
+    def brackets(self, spans: Iterable[tuple[str, int, int]]) -> Brackets:
+        brackets = Brackets(self.log, self.place)
+        for entity, start, end in spans:
+            brackets.add(entity, start, end - 1, self.place.line or 1)
+        return brackets
+
+
+def records(lines: Iterable[str], path: str, log: Log) -> Iterator[Record]:
+    for value, number in _values(iter(lines), path, log):
+        if isinstance(value, dict):
+            yield Record(value, Place(path, number), log)
+        else:
+            log.error(Place(path, number), "each document must be a JSON object.")
+
+
+def _values(lines: Iterator[str], path: str, log: Log) -> Iterator[tuple[object, int]]:
+    by_line = False
+    for number, line in enumerate(lines, 1):
+        text = line.removeprefix(BYTE_ORDER_MARK).strip()
+        if not text:
+            continue
+        by_line = by_line or (text.startswith("{") and text.endswith("}"))
+        whole = text if by_line else "".join(chain([line], lines))
+        yield from _decode(whole, Place(path, number), log)
+
+
+def _decode(text: str, place: Place, log: Log) -> Iterator[tuple[object, int]]:
+    """Each value of the text, or of its outer array, with the line where it starts."""
+    first_line = line = place.line or 1
+    decoder = json.JSONDecoder()
+    counted = 0
+    at = _skip(text, 0)
+    in_array = text.startswith("[", at)
+    at = _skip(text, at + in_array)
+    try:
+        while not text.startswith("]", at) if in_array else at < len(text):
+            line += text.count("\n", counted, at)
+            counted = at
+            value, at = decoder.raw_decode(text, at)
+            yield value, line
+            at = _skip(text, at)
+            if in_array and text.startswith(",", at):
+                at = _skip(text, at + 1)
+        if in_array and _skip(text, at + 1) < len(text):
+            raise json.JSONDecodeError("Extra data", text, _skip(text, at + 1))
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON: {error.msg} (column {error.colno}). Is the file cut short?"
+        log.error(place.at(first_line + error.lineno - 1), cause)
+    except (RecursionError, ValueError):
+        log.error(place.at(line), "the JSON is nested too deeply or has a number too long.")
+
+
+def _skip(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at

@@ -1,0 +1,86 @@
+"""Files and stdin as lines of UTF-8 text, within the size limits."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import TypeAlias
+
+from .. import limits
+from ..problems import InputError, Place
+
+FilePath: TypeAlias = str | os.PathLike[str]
+STDIN = "-"
+BYTE_ORDER_MARK = "\ufeff"
+_BLOCK = 1 << 18
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def display_name(path: FilePath) -> str:
+    return "<stdin>" if path == STDIN else os.fspath(path)
+
+
+def read_lines(path: FilePath, longest: int = limits.DOCUMENT_LINE_LENGTH) -> Iterator[str]:
+    """Every line with its own line end, so that a writer can leave the bytes as they were."""
+    return chain.from_iterable(_blocks(path, longest))
+
+
+def _blocks(path: FilePath, longest: int) -> Iterator[list[str]]:
+    place = Place(display_name(path))
+    lines_read = size = 0
+    try:
+        with ExitStack() as stack:
+            text, largest = _open(path, stack)
+            while block := text.read(_BLOCK) + text.readline(longest + 1):
+                size += len(block)
+                if size > largest:
+                    raise limits.exceeded("the decompressed size", largest, place)
+                lines = io.StringIO(block, newline="").readlines()
+                _check_encoding(block, lines, place.at(lines_read + 1))
+                lines_read += len(lines)
+                if len(lines[-1]) > longest:
+                    raise limits.exceeded("the line's length", longest, place.at(lines_read))
+                yield lines
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged ({error}). Copy it again.", place) from None
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}.", place) from None
+
+
+def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:
+    """The text, and the most characters that it may hold."""
+    source = sys.stdin.fileno() if path == STDIN else Path(path)
+    raw = stack.enter_context(open(source, "rb", closefd=path != STDIN))  # noqa: SIM115
+    stream: io.BufferedReader | gzip.GzipFile = raw
+    largest = sys.maxsize
+    if raw.peek(2).startswith(_GZIP_MAGIC):
+        stream = gzip.GzipFile(fileobj=raw)
+        by_ratio = os.fstat(raw.fileno()).st_size * limits.COMPRESSION_RATIO or sys.maxsize
+        largest = min(limits.DECOMPRESSED_SIZE, max(limits.RATIO_APPLIES_FROM, by_ratio))
+    # Bad bytes are let through as surrogates so that the error can name their line.
+    text = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape", newline="")
+    return stack.enter_context(text), largest
+
+
+def _check_encoding(block: str, lines: list[str], first: Place) -> None:
+    if _is_text(block):
+        return
+    offset = next(offset for offset, line in enumerate(lines) if not _is_text(line))
+    raise InputError(
+        "the text is not UTF-8. Save or convert the file as UTF-8.",
+        first.at((first.line or 1) + offset),
+    )
+
+
+def _is_text(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    # UTF-16 without a byte-order mark is valid UTF-8, full of NULs.
+    return "\0" not in text

@@ -1,0 +1,87 @@
+"""Giving each annotated mention its head."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from . import limits
+from .document import Annotation, Document, Entity, Mention, Node, is_empty
+from .problems import InputError, Log, quoted
+from .settings import Heads, Match
+
+CYCLE = "the tree has a cycle, which is cut here. Correct the tree."
+
+
+class Headed(NamedTuple):
+    entities: list[Entity]
+    # Where the heads came from: "declared", "tree" or "first-node".
+    sources: frozenset[str]
+
+
+def derived_head(nodes: Sequence[Node], document: Document) -> Node:
+    """Of the words whose parent lies outside: nearest the root, not punctuation, the first."""
+    if len(nodes) == 1:
+        return nodes[0]
+    parents, depths, _ = document.tree
+    inside = set(nodes)
+    tops = [node for node in nodes if isinstance(node, int) and parents[node] not in inside]
+    if len(tops) < 2:
+        return tops[0] if tops else nodes[0]
+    return min(tops, key=lambda top: (depths[top], document.rows[top].split("\t")[3] == "PUNCT"))
+
+
+def allows_head_match(key: Document, heads: Heads) -> bool:
+    if key.has_tree:
+        return True
+    declared = [annotation.head is not None for annotation in key.annotations]
+    return heads != "tree" and any(declared)
+
+
+def with_heads(document: Document, key: Document, heads: Heads, match: Match, log: Log) -> Headed:
+    """The document's entities. Heads that it does not declare come from the key's tree."""
+    entities: dict[str, list[Mention]] = {}
+    sources = set()
+    for annotation in document.annotations:
+        if annotation.head is not None and heads != "tree":
+            head, source = annotation.head, "declared"
+        elif heads != "declared" and key.has_tree:
+            head, source = derived_head(annotation.nodes, key), "tree"
+        else:
+            head, source = _first_node(annotation, document, key, heads, match, log), "first-node"
+        sources.add(source)
+        entities.setdefault(annotation.entity, []).append(Mention(annotation.nodes, head))
+    if "tree" in sources:
+        for word in key.tree.cuts:
+            log.warn(key.place_of(word), CYCLE, kind="cycles")
+    shared = Counter(mention.head for entity in entities.values() for mention in entity)
+    for head, count in shared.most_common(1):
+        if count > limits.MENTIONS_PER_HEAD:
+            place = document.place_of(max(0, int(head)))
+            raise limits.exceeded(
+                "the number of mentions on one head", limits.MENTIONS_PER_HEAD, place
+            )
+    return Headed([tuple(entity) for entity in entities.values()], frozenset(sources))
+
+
+def _first_node(
+    annotation: Annotation, document: Document, key: Document, heads: Heads, match: Match, log: Log
+) -> Node:
+    nodes = annotation.nodes
+    head_decides = len(nodes) > 1 and (match == "head" or (match == "partial" and document is key))
+    place = document.place.at(annotation.line)
+    if heads == "declared":
+        if head_decides:
+            log.warn(
+                place,
+                f"a mention of {quoted(annotation.entity)} declares no head, so its first word is "
+                "taken, which can lower the score. `harness score --heads auto` uses the tree.",
+                kind="mentions without a head",
+            )
+        return nodes[0]
+    if head_decides:
+        raise InputError(
+            f"{match} matching needs the head of a mention of {quoted(annotation.entity)}, and "
+            "the key has no tree to derive it from. Use --match exact.",
+            place,
+        )
+    return next((node for node in nodes if not is_empty(node)), nodes[0])

@@ -1,0 +1,68 @@
+"""The two metrics that look at mentions' nodes, and so need more than the overlap table."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from .alignment import Alignment, identity, matching_order, shared_nodes
+from .assignment import best_total
+from .document import Entity, Mention, is_empty
+from .metrics import Counts
+
+
+def mor(alignment: Alignment) -> Counts:
+    """Mention overlap ratio: the most nodes that a one-to-one matching of mentions can share."""
+    key = {mention.nodes: mention for entity in alignment.key for mention in entity}
+    response = {mention.nodes: mention for entity in alignment.response for mention in entity}
+    # Pairing equal spans first loses nothing: |A ∩ K| + |A ∩ R| ≤ |A| + |K ∩ R|.
+    keys = [mention for nodes, mention in key.items() if nodes not in response]
+    responses = [mention for nodes, mention in response.items() if nodes not in key]
+    key_length = sum(map(len, key))
+    equal = key_length - sum(len(mention.nodes) for mention in keys)
+    shared = equal + best_total(shared_nodes(keys, responses))
+    return Counts(shared, key_length, shared, sum(map(len, response)))
+
+
+def zero(alignment: Alignment) -> Counts:
+    """Anaphoric zeros whose counterpart is in an entity with one of their antecedents."""
+    key_entities = list(_with_zeros(alignment.key))
+    anaphoric = {
+        mention
+        for entity in _with_zeros(alignment.response)
+        for mention in entity[1:]
+        if is_empty(mention.head)
+    }
+    outcomes: Counter[str] = Counter()
+    for counterpart, outcome in _judge(key_entities, alignment) if key_entities else ():
+        outcomes[outcome] += 1
+        anaphoric.discard(counterpart)
+    linked = outcomes["right"] + outcomes["wrong"]
+    right = outcomes["right"]
+    return Counts(right, linked + outcomes["missed"], right, linked + len(anaphoric))
+
+
+def _with_zeros(entities: Sequence[Entity]) -> Iterator[list[Mention]]:
+    for entity in entities:
+        for mention in entity:
+            if mention.head % 1:
+                yield sorted(entity, key=matching_order)
+                break
+
+
+def _judge(
+    key_entities: list[list[Mention]], alignment: Alignment
+) -> Iterator[tuple[Mention | None, str]]:
+    entity_of = {mention: at for at, entity in enumerate(alignment.response) for mention in entity}
+    identical = {identity(mention, alignment.match): mention for mention in entity_of}
+    firsts = {min(entity, key=matching_order) for entity in alignment.response}
+    for entity in key_entities:
+        reached: set[int] = set()
+        for position, mention in enumerate(entity):
+            twin = identical.get(identity(mention, alignment.match))
+            counterpart = twin or alignment.matches.get(mention)
+            if position and is_empty(mention.head):
+                if counterpart is None or counterpart in firsts:
+                    yield counterpart, "missed"
+                else:
+                    yield counterpart, "right" if entity_of[counterpart] in reached else "wrong"
+            if counterpart is not None:
+                reached.add(entity_of[counterpart])

@@ -1,0 +1,144 @@
+"""Pairing two files' documents, and making sure that each pair has the same words."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, pairwise, zip_longest
+
+from .characters import map_to_words
+from .document import Document
+from .formats import conll2012
+from .formats.json_documents import FASTCOREF
+from .problems import InputError, Log, Place, quoted
+
+Pair = tuple[Document, Document]
+
+
+def pair_documents(keys: Iterable[Document], others: Iterable[Document]) -> Iterator[Pair]:
+    """In the key's order. Only documents that come out of order are held in memory."""
+    keys, others = iter(keys), iter(others)
+    key, other = next(keys), next(others)
+    pair = _by_position if key.id is None or other.id is None else _by_id
+    yield from pair(chain([key], keys), chain([other], others), other.place.path)
+
+
+def _by_position(keys: Iterator[Document], others: Iterator[Document], path: str) -> Iterator[Pair]:
+    for number, (key, other) in enumerate(zip_longest(keys, others), 1):
+        if other is None:
+            raise _missing(key, number, path)
+        if key is None:
+            raise _extra(other, number)
+        if key.id and other.id and other.id not in (key.id, *_aliases(key.id)):
+            raise InputError(
+                f"document {number} of the key is {quoted(key.id)}. Some documents have no id, "
+                "so they pair by position: give ids to all, or use the key's order.",
+                other.place,
+            )
+        yield key, other
+
+
+def _by_id(keys: Iterator[Document], others: Iterator[Document], path: str) -> Iterator[Pair]:
+    # A document without an id goes by its number.
+    unread = ((other.id or number, number, other) for number, other in enumerate(others, 1))
+    waiting: dict[str | int, tuple[int, Document]] = {}
+    for number, key in enumerate(keys, 1):
+        wanted = key.id or number
+        while wanted not in waiting and (read := next(unread, None)):
+            waiting[read[0]] = read[1:]
+        found = next((name for name in (wanted, *_aliases(key.id)) if name in waiting), None)
+        if found is None:
+            raise _missing(key, number, path, [other.id for _, other in waiting.values()])
+        yield key, waiting.pop(found)[1]
+    for number, other in chain(waiting.values(), (read[1:] for read in unread)):
+        raise _extra(other, number)
+
+
+def _aliases(name: str | None) -> tuple[str, ...]:
+    return (f"{name}_0", name.removesuffix("_0")) if name else ()
+
+
+def _missing(
+    key: Document, number: int, path: str, unpaired: Iterable[str | None] = ()
+) -> InputError:
+    name = quoted(key.id, 200) if key.id else f"number {number}"
+    hint = next((f" The next id here is {quoted(other)}." for other in unpaired if other), "")
+    return InputError(
+        f"document {name} of the key ({key.place.path}, line {key.place.line}) is missing.{hint} "
+        "Both files must hold the same documents.",
+        Place(path),
+    )
+
+
+def _extra(other: Document, number: int) -> InputError:
+    cause = f"this document (number {number}) is not in the key. Remove it, or check the key."
+    return InputError(cause, other.place)
+
+
+def line_up(key: Document, response: Document, log: Log) -> Pair:
+    """Both documents on the same words, each completed with what its format lacks."""
+    if FASTCOREF in (key.format, response.format):
+        key, response = map_to_words(key, response, log)
+    else:
+        check_words(key, response, log)
+    if not key.sentences:
+        key = replace(key, sentences=response.sentences)
+    return take_in_empty_nodes(key, response), take_in_empty_nodes(response, key)
+
+
+def check_words(key: Document, other: Document, log: Log) -> None:
+    if key.forms == other.forms:
+        return
+    differing = [
+        at
+        for at, (expected, found) in enumerate(zip(key.forms, other.forms, strict=False))
+        if expected != found and not _same_word(expected, found)
+    ]
+    if len(key.forms) != len(other.forms):
+        at = differing[0] if differing else min(len(key.forms), len(other.forms))
+        name = f"document {quoted(key.id, 200)}" if key.id else "the document"
+        raise InputError(
+            f"{len(other.forms):,} words, but {name} has {len(key.forms):,} in the key. "
+            f"{_difference(key, other, at)} Both files need the same documents and tokenisation.",
+            other.place_of(at),
+        )
+    for at in differing:
+        cause = _difference(key, other, at)
+        if conll2012.FORMAT not in (key.format, other.format):
+            raise InputError(f"{cause} Both files need the same words.", other.place_of(at))
+        log.warn(other.place_of(at), f"{cause} It is scored by position.", kind="differing words")
+
+
+def _difference(key: Document, other: Document, at: int) -> str:
+    expected, found = (
+        quoted(forms[at]) if at < len(forms) else "nothing" for forms in (key.forms, other.forms)
+    )
+    where = key.place_of(at)
+    return f"Word {at + 1} is {found} here and {expected} in {where.path}, line {where.line}."
+
+
+def _same_word(one: str, other: str) -> bool:
+    """Allow for decomposed accents, and for formats that must write a space in a word as _."""
+    spellings = {unicodedata.normalize("NFC", "_".join(form.split())) for form in (one, other)}
+    return len(spellings) == 1 or conll2012.UNKNOWN_WORD in (one, other)
+
+
+def take_in_empty_nodes(document: Document, source: Document) -> Document:
+    """Give spans of words the source's empty nodes that lie between their words."""
+    if document.empty_nodes is not None or not source.empty_nodes:
+        return document
+    after: dict[float, list[float]] = {}
+    for node in source.empty_nodes:
+        after.setdefault(node // 1, []).append(node)
+    annotations = []
+    for annotation in document.annotations:
+        nodes = annotation.nodes
+        if not after.keys().isdisjoint(nodes[:-1]):
+            inside = [
+                node
+                for word, following in pairwise(nodes)
+                if following == word + 1
+                for node in after.get(word, ())
+            ]
+            annotation = annotation._replace(nodes=tuple(sorted([*nodes, *inside])))
+        annotations.append(annotation)
+    return replace(document, annotations=annotations, empty_nodes=source.empty_nodes)

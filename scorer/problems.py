@@ -1,0 +1,99 @@
+"""Located errors and warnings about input files."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+SHOWN_PER_KIND = 5
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would restyle, reorder or break a line of output."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quoted(text: str, width: int = 60) -> str:
+    return f"'{text}'" if len(text) <= width else f"'{text[:width]}...'"
+
+
+class Place(NamedTuple):
+    path: str
+    line: int | None = None
+    document: str | None = None
+
+    def at(self, line: int) -> "Place":
+        return Place(self.path, line, self.document)
+
+    def __str__(self) -> str:
+        line = "" if self.line is None else f", line {self.line}"
+        document = "" if self.document is None else f", document {quoted(self.document, 200)}"
+        return f"{self.path}{line}{document}"
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message gives the place, the cause and the remedy."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(printable(f"{place}: {message}" if place else message))
+        self.message = message
+        self.place = place
+
+
+class Problem(NamedTuple):
+    place: Place
+    message: str
+    is_error: bool
+
+    def __str__(self) -> str:
+        return printable(f"{self.place}: {self.message}")
+
+
+class Log:
+    """Where readers report faults. An error stops the run; warnings are gathered."""
+
+    def __init__(self, strict: bool = False) -> None:
+        self._strict = strict
+        self._shown: list[Problem] = []
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def error(self, place: Place, message: str) -> None:
+        raise InputError(message, place)
+
+    def report(self, error: InputError) -> None:
+        """Pass on an error after which the reader can still go on to the next document."""
+        raise error
+
+    def warn(self, place: Place, message: str, kind: str) -> None:
+        """`kind` is a plural noun phrase under which a long run of this warning is counted."""
+        if self._strict:
+            raise InputError(f"{message} (A warning, made an error by --strict.)", place)
+        self._counts[place.path, kind] += 1
+        if self._counts[place.path, kind] <= SHOWN_PER_KIND:
+            self._shown.append(Problem(place, message, is_error=False))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        counted = [
+            printable(f"{path}: {count - SHOWN_PER_KIND} more {kind}.")
+            for (path, kind), count in self._counts.items()
+            if count > SHOWN_PER_KIND
+        ]
+        return (*dict.fromkeys(map(str, self._shown)), *counted)
+
+
+class FullLog(Log):
+    """Keeps every problem and lets the reader go on after an error."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.problems: list[Problem] = []
+
+    def error(self, place: Place, message: str) -> None:
+        self.problems.append(Problem(place, message, is_error=True))
+
+    def report(self, error: InputError) -> None:
+        self.error(error.place or Place("<input>"), error.message)
+
+    def warn(self, place: Place, message: str, kind: str) -> None:
+        self.problems.append(Problem(place, message, is_error=False))

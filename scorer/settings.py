@@ -1,0 +1,28 @@
+"""The options that a score depends on."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from .problems import InputError
+
+Match: TypeAlias = Literal["head", "partial", "exact"]
+Zeros: TypeAlias = Literal["dependent", "linear"]
+Heads: TypeAlias = Literal["auto", "declared", "tree"]
+Average: TypeAlias = Literal["corpus", "documents"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    # None until the key has shown whether it allows head matching.
+    match: Match | None = None
+    singletons: bool = False
+    zeros: Zeros = "dependent"
+    heads: Heads = "auto"
+    average: Average = "corpus"
+
+    def __post_init__(self) -> None:
+        choices = {"match": Match, "zeros": Zeros, "heads": Heads, "average": Average}
+        for name, kind in choices.items():
+            value = getattr(self, name)
+            if value not in get_args(kind) and (name, value) != ("match", None):
+                raise InputError(f"{name} is {value!r}. Choose from {', '.join(get_args(kind))}.")

@@ -1,0 +1,107 @@
+"""The columns of CoNLL-U word lines, parsed when something asks for them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from .problems import InputError, Place, quoted
+
+ROOT = -1
+_UNSEEN, _ON_PATH = -2, -3
+
+
+class Word(NamedTuple):
+    """`position` and `parent` count words over the document from 0; a root's parent is -1."""
+
+    position: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: Mapping[str, str]
+    parent: int
+    deprel: str
+    depth: int
+    sentence: int
+    space_after: bool
+
+
+class Tree(NamedTuple):
+    parents: Sequence[int]
+    depths: Sequence[int]
+    # The words at which a cycle was cut, by making them roots.
+    cuts: Sequence[int]
+
+
+def parse_tree(
+    rows: Sequence[str], sentences: Sequence[tuple[int, int]], place_of: Callable[[int], Place]
+) -> Tree:
+    parents: list[int] = []
+    for start, end in sentences:
+        positions = {str(at - start + 1): at for at in range(start, end)} | {"0": ROOT, "_": ROOT}
+        try:
+            parents += [positions[row.split("\t", 7)[6]] for row in rows[start:end]]
+        except KeyError as error:
+            head = error.args[0]
+            word = next(at for at in range(start, end) if rows[at].split("\t")[6] == head)
+            raise InputError(
+                f"HEAD {quoted(head)} is not a word of this sentence. Correct the tree.",
+                place_of(word),
+            ) from None
+    return _with_depths(parents)
+
+
+def _with_depths(parents: list[int]) -> Tree:
+    # The extra last slot is the depth of ROOT, which indexes it as -1.
+    depths = [_UNSEEN] * len(parents) + [-1]
+    cuts = []
+    for word in range(len(parents)):
+        path = []
+        while depths[word] == _UNSEEN:
+            depths[word] = _ON_PATH
+            path.append(word)
+            word = parents[word]
+        if depths[word] == _ON_PATH:
+            cuts.append(path[-1])
+            parents[path[-1]] = ROOT
+        for step in reversed(path):
+            depths[step] = depths[parents[step]] + 1
+    return Tree(parents, depths[:-1], cuts)
+
+
+def parse_words(
+    rows: Sequence[str], sentences: Sequence[tuple[int, int]], tree: Tree
+) -> tuple[Word, ...]:
+    words = []
+    for sentence, (start, end) in enumerate(sentences):
+        for at, row in enumerate(rows[start:end], start):
+            _, form, lemma, upos, xpos, feats, _, deprel, _, misc = row.split("\t")
+            if lemma == "_":
+                lemma = form.lower()
+            parent, depth, space_after = tree.parents[at], tree.depths[at], has_space_after(misc)
+            words.append(
+                Word(
+                    at, form, lemma, upos, xpos, _features(feats),
+                    parent, deprel, depth, sentence, space_after,
+                )
+            )  # fmt: skip
+    return tuple(words)
+
+
+def has_space_after(misc: str) -> bool:
+    return "SpaceAfter=No" not in misc
+
+
+def plain_row(row: str) -> str:
+    """A word line with no DEPS, and nothing in MISC but SpaceAfter."""
+    basic, _, misc = row.rsplit("\t", 2)
+    return basic + ("\t_\t_" if has_space_after(misc) else "\t_\tSpaceAfter=No")
+
+
+@lru_cache(maxsize=4096)
+def _features(column: str) -> Mapping[str, str]:
+    from conllu.parser import parse_dict_value
+
+    parsed = parse_dict_value(column) or {}
+    return MappingProxyType({name: value for name, value in parsed.items() if value})

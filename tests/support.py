@@ -1,0 +1,73 @@
+"""Paths, real data and small builders that tests share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scorer.formats import conllu
+from scorer.problems import Log
+
+ROOT = Path(__file__).parent.parent
+INPUTS = ROOT / "tests" / "inputs"
+SAMPLE = ROOT / "harness" / "data" / "sample.conllu"
+DATA = Path(os.environ.get("HARNESS_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+def unavailable(reason):
+    if os.environ.get("HARNESS_REQUIRE_DATA"):
+        pytest.fail(f"{reason}, and HARNESS_REQUIRE_DATA is set")
+    pytest.skip(reason)
+
+
+def real_data(name):
+    """A file whose licence keeps it out of the repository."""
+    if not (DATA / name).exists():
+        unavailable("the real corpora are absent; see docs/development.md")
+    return DATA / name
+
+
+def cases_in(path):
+    """One parameter for each line; one stand-in, which skips or fails, if the file is absent."""
+    if not path.exists():
+        return [None]
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def run(*arguments, module="harness", env=None, **options):
+    """Run a command line in a process of its own, as a user would."""
+    return subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env={**os.environ, "COLUMNS": "80", **(env or {})},
+        **options,
+    )
+
+
+def parse(text, log=None):
+    """The one document of a CoNLL-U text."""
+    (document,) = conllu.read(text.splitlines(keepends=True), "test.conllu", log or Log())
+    return document
+
+
+def conllu_text(*sentences, header="eid-etype-head-other"):
+    """Treeless CoNLL-U from words such as `Ann=(e1--1)`; `#deps=brackets` is an empty node."""
+    lines = ["# newdoc id = d", f"# global.Entity = {header}"]
+    for number, sentence in enumerate(sentences, 1):
+        lines.append(f"# sent_id = s{number}")
+        word = decimal = 0
+        for token in sentence.split():
+            form, _, brackets = token.partition("=")
+            misc = f"Entity={brackets}" if brackets else "_"
+            if form.startswith("#"):
+                decimal += 1
+                lines.append(f"{word}.{decimal}\t_\t_\t_\t_\t_\t_\t_\t{form[1:] or '_'}\t{misc}")
+            else:
+                word, decimal = word + 1, 0
+                lines.append(f"{word}\t{form}\t_\t_\t_\t_\t0\t_\t_\t{misc}")
+        lines.append("")
+    return "\n".join([*lines, ""])
