@@ -51,11 +51,13 @@ class Key:
             settings = replace(settings, singletons=singletons)
         return align(self.headed.entities, headed.entities, (self.document, response), settings)
 
-    def score(self, response: Document, headed: Headed | None = None) -> DocumentScore:
+    def score(
+        self, response: Document, headed: Headed | None = None, singletons: bool | None = None
+    ) -> DocumentScore:
         """The response must be lined up with this document."""
         headed = headed or self.heads_of(response)
         try:
-            alignment = self.align(response, headed)
+            alignment = self.align(response, headed, singletons)
             return self.scored(alignment, count(alignment), headed)
         except InputError as error:
             raise InputError(error.message, error.place or response.place) from None

@@ -82,6 +82,21 @@ class Log:
         return (*dict.fromkeys(map(str, self._shown)), *counted)
 
 
+class Relay(Log):
+    """Holds a worker's warnings until they can be passed to the run's own log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._held: list[tuple[Place, str, str]] = []
+
+    def warn(self, place: Place, message: str, kind: str) -> None:
+        self._held.append((place, message, kind))
+
+    def pass_to(self, log: Log) -> None:
+        for warning in dict.fromkeys(self._held):
+            log.warn(*warning)
+
+
 class FullLog(Log):
     """Keeps every problem and lets the reader go on after an error."""
 

@@ -28,6 +28,10 @@ class Score(NamedTuple):
     def defined(self) -> bool:
         return self.recall_defined or self.precision_defined
 
+    def has(self, part: str) -> bool:
+        """Whether "recall", "precision" or "f1" is defined."""
+        return self.defined if part == "f1" else bool(getattr(self, f"{part}_defined"))
+
 
 class DocumentScore(NamedTuple):
     id: str | None

@@ -1,7 +1,7 @@
 """Scoring one file against another, a document at a time."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from . import selfcheck
@@ -39,10 +39,12 @@ def score(
     average: Average = "corpus",
     key_format: str | None = None,
     response_format: str | None = None,
+    progress: Callable[[], object] | None = None,
 ) -> Result:
     """Score a response file against a key file. Either may be gzipped, or "-" for stdin.
 
     `match=None` means head matching if the key has heads or trees, and exact matching otherwise.
+    `progress` is called after each document.
     Raises `InputError` for a fault in either file, and under `strict` for any warning too.
     """
     settings = Settings(match, singletons, zeros, heads, average)
@@ -61,4 +63,6 @@ def score(
             key = Key(document, settings, log)
             selfcheck.check_key_against_itself(key)
             documents.append(key.score(response))
+            if progress:
+                progress()
     return Result(settings, documents, {"key": short_hash(digests)}, log.warnings)

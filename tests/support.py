@@ -50,8 +50,8 @@ def run(*arguments, module="harness", env=None, **options):
 
 def parse(text, log=None):
     """The one document of a CoNLL-U text."""
-    (document,) = conllu.read(text.splitlines(keepends=True), "test.conllu", log or Log())
-    return document
+    (chunk,) = conllu.split(text.splitlines(keepends=True), "test.conllu")
+    return conllu.parse(chunk, log or Log())
 
 
 def conllu_text(*sentences, header="eid-etype-head-other"):

@@ -1,7 +1,7 @@
 """Recognising a file's format and reading its documents one at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 from .. import limits
 from ..document import Document
@@ -57,42 +57,56 @@ def read_documents(
     path: FilePath, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """`is_key` chooses between the gold and the predictions of a file that holds both."""
-    name = display_name(path)
-    format, lines = open_lines(path, format)
-    if format == CONLLU:
-        documents = conllu.read(lines, name, log)
-    elif format == conll2012.FORMAT:
-        documents = conll2012.read(lines, name, log)
-    elif format == crac.TEXT_FORMAT:
-        documents = crac.read_text(lines, name, log)
-    else:
-        chosen = None if format == _ANY_JSON else format
-        documents = json_documents.read(lines, name, log, chosen, is_key)
-    seen: dict[str, Place] = {}
-    has_words = False
-    for document in documents:
-        if document.id is not None:
-            first = seen.setdefault(document.id, document.place)
-            if first is not document.place:
-                cause = f"this document id is already used at line {first.line}. Rename one."
-                log.error(document.place, cause)
-        has_words = has_words or bool(document.forms)
-        yield document
-    if not has_words:
-        raise empty_file(name)
+    return (document for document, _ in _read(path, log, format, is_key))
 
 
 def read_annotated(
     path: FilePath, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """As `read_documents`, for a file that is expected to hold coreference."""
+    return (document for document, _ in read_with_lines(path, log, format, is_key))
+
+
+def read_with_lines(
+    path: FilePath, log: Log, format: str | None = None, is_key: bool = True
+) -> Iterator[tuple[Document, conllu.Chunk | None]]:
+    """As `read_annotated`, with each CoNLL-U document's own lines."""
     has_mentions = False
-    for document in read_documents(path, log, format, is_key):
+    for document, chunk in _read(path, log, format, is_key):
         has_mentions = has_mentions or bool(document.annotations)
-        yield document
+        yield document, chunk
     if not has_mentions:
         cause = "the file has no mentions, so it scores 0. Is it the right file and format?"
         log.warn(Place(display_name(path)), cause, kind="files without mentions")
+
+
+def _read(
+    path: FilePath, log: Log, format: str | None, is_key: bool
+) -> Iterator[tuple[Document, conllu.Chunk | None]]:
+    name = display_name(path)
+    format, lines = open_lines(path, format)
+    documents: Iterable[tuple[Document, conllu.Chunk | None]]
+    if format == CONLLU:
+        documents = ((conllu.parse(chunk, log), chunk) for chunk in conllu.split(lines, name))
+    elif format == conll2012.FORMAT:
+        documents = zip(conll2012.read(lines, name, log), repeat(None))
+    elif format == crac.TEXT_FORMAT:
+        documents = zip(crac.read_text(lines, name, log), repeat(None))
+    else:
+        chosen = None if format == _ANY_JSON else format
+        documents = zip(json_documents.read(lines, name, log, chosen, is_key), repeat(None))
+    seen: dict[str, Place] = {}
+    has_words = False
+    for document, chunk in documents:
+        if document.id is not None:
+            first = seen.setdefault(document.id, document.place)
+            if first is not document.place:
+                cause = f"this document id is already used at line {first.line}. Rename one."
+                log.error(document.place, cause)
+        has_words = has_words or bool(document.forms)
+        yield document, chunk
+    if not has_words:
+        raise empty_file(name)
 
 
 def empty_file(name: str) -> InputError:

@@ -45,10 +45,6 @@ def is_blank(line: str) -> bool:
     return not line.removeprefix(BYTE_ORDER_MARK).strip()
 
 
-def read(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
-    return (parse(chunk, log) for chunk in split(lines, path))
-
-
 def split(lines: Iterable[str], path: str) -> Iterator[Chunk]:
     """Cut before each block of comments that holds a `# newdoc`."""
     held: list[str] = []
@@ -72,13 +68,13 @@ def split(lines: Iterable[str], path: str) -> Iterator[Chunk]:
         if len(held) > limits.DOCUMENT_LINES:
             place = Place(path, first_line)
             raise limits.exceeded("the document's number of lines", limits.DOCUMENT_LINES, place)
-    if last_newdoc >= 0 or _has_nodes(held):
+    if last_newdoc >= 0 or has_nodes(held):
         yield Chunk(held, Place(path, first_line), fields)
 
 
 def _start_of_comments(held: list[str], last_newdoc: int) -> int:
     """Where the document about to be announced starts; 0 if only a preamble is held."""
-    if last_newdoc < 0 and not _has_nodes(held):
+    if last_newdoc < 0 and not has_nodes(held):
         return 0
     cut = len(held)
     while cut > last_newdoc + 1 and comment_of(held[cut - 1]):
@@ -86,7 +82,7 @@ def _start_of_comments(held: list[str], last_newdoc: int) -> int:
     return cut
 
 
-def _has_nodes(lines: Iterable[str]) -> bool:
+def has_nodes(lines: Iterable[str]) -> bool:
     return any(not is_blank(line) and not comment_of(line) for line in lines)
 
 
@@ -94,11 +90,19 @@ def parse(chunk: Chunk, log: Log) -> Document:
     return _Parser(chunk, log).document()
 
 
-def _document_id(lines: Iterable[str]) -> str | None:
+def document_id(lines: Iterable[str]) -> str | None:
+    return _newdoc(lines) or None
+
+
+def opens_document(lines: Iterable[str]) -> bool:
+    return _newdoc(lines) is not None
+
+
+def _newdoc(lines: Iterable[str]) -> str | None:
     for line in lines:
         comment = comment_of(line)
         if comment and comment[0] == "newdoc":
-            return comment[1] or None
+            return comment[1]
         if not comment and not is_blank(line):
             break
     return None
@@ -108,7 +112,7 @@ class _Parser:
     def __init__(self, chunk: Chunk, log: Log) -> None:
         self._chunk = chunk
         self._log = log
-        self._place = chunk.place._replace(document=_document_id(chunk.lines))
+        self._place = chunk.place._replace(document=document_id(chunk.lines))
         self._brackets = Brackets(log, self._place)
         self._entity = EntityAttribute(chunk.fields, self._brackets, log, self._place)
         self._forms: list[str] = []
@@ -124,9 +128,9 @@ class _Parser:
     def document(self) -> Document:
         forms, rows, word_lines = self._forms, self._rows, self._word_lines
         empty_nodes, read_brackets = self._empty_nodes, self._entity.read
-        next_id = 1
+        next_id, first = 1, self._place.line
         # Ordinary word lines are nine in ten, so they are handled here without a call.
-        for number, line in enumerate(self._chunk.lines, self._place.line or 1):
+        for number, line in enumerate(self._chunk.lines, 1 if first is None else first):
             row = line.rstrip()
             cells = row.split("\t")
             if len(cells) == 10 and cells[0] == str(next_id):

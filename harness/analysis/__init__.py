@@ -1,0 +1,1 @@
+"""Instruments that show where a system's figures come from."""

@@ -1,0 +1,111 @@
+"""A resolver's recorded links and decisions, as plain data."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+from resolvers import Decision
+from scorer import Document, Mention
+from scorer.document import reading_order
+from scorer.key import Key, settle_match
+from scorer.problems import FullLog
+from scorer.settings import Settings
+
+from ..inputs import Prepared
+from ..running import Output
+from .judging import Judge
+from .places import place_of, sentence_id, shortened
+
+Record: TypeAlias = dict[str, Any]
+
+
+def explain(wanted: str | None, prepared: Prepared, output: Output) -> Record:
+    """`wanted` is a SENT_ID:WORD. With it, only the entities of that word's mentions are given."""
+    explainer = _Explainer(prepared.document, output)
+    entities = list(enumerate(output.entities, 1))
+    hidden = explainer.hidden
+    record: Record = {"id": prepared.document.id}
+    if wanted is not None:
+        words = list(_words_named(prepared.document, wanted))
+        asked = _mentions_at(words, [*chain(*output.entities), *hidden])
+        entities = [(at, entity) for at, entity in entities if not asked.isdisjoint(entity)]
+        hidden = [mention for mention in hidden if mention in asked]
+        record["word"] = prepared.document.forms[words[0]] if words else None
+        record["asked"] = [[mention.start, mention.end] for mention in sorted(asked)]
+    record["entities"] = [explainer.entity(number, entity) for number, entity in entities]
+    record["not_output"] = [explainer.mention(mention) for mention in hidden]
+    return record
+
+
+def _words_named(document: Document, wanted: str) -> Iterator[int]:
+    """WORD is the word's number in its sentence or, failing that, its form."""
+    name, _, word = wanted.rpartition(":")
+    for number, (start, end, *_) in enumerate(document.sentences):
+        if sentence_id(document, number) == name:
+            numbered = [at for at in range(start, end) if str(at - start + 1) == word]
+            yield from numbered or (at for at in range(start, end) if document.forms[at] == word)
+
+
+def _mentions_at(words: Sequence[int], mentions: Sequence[Mention]) -> set[Mention]:
+    """Those that the word heads, or else the smallest that holds it."""
+    found = set()
+    for word in words:
+        holding = sorted((m for m in mentions if word in m.nodes), key=lambda m: len(m.nodes))
+        found |= {mention for mention in holding if mention.head == word} or set(holding[:1])
+    return found
+
+
+class _Explainer:
+    def __init__(self, document: Document, output: Output) -> None:
+        self._document, self._output = document, output
+        self._judge = None
+        if document.annotations:
+            key = Key(document, settle_match(Settings(), document), FullLog())
+            self._judge = Judge(key, output)
+        resolution = output.resolution
+        self._features = resolution.features if resolution else {}
+        self._decisions: dict[Mention, list[Decision]] = {}
+        for decision in resolution.decisions if resolution else ():
+            self._decisions.setdefault(decision.mention, []).append(decision)
+        used = chain(*resolution.entities, resolution.hidden) if resolution else ()
+        self.hidden = sorted({m for m in used if m not in output.written}, key=reading_order)
+
+    def entity(self, number: int, entity: Sequence[Mention]) -> Record:
+        features = (str(name) for mention in entity for name in self._features.get(mention, ()))
+        return {
+            "number": number,
+            "features": list(dict.fromkeys(features)),
+            "mentions": [self.mention(mention) for mention in entity],
+        }
+
+    def mention(self, mention: Mention) -> Record:
+        output, judge = self._output, self._judge
+        link = output.links.get(mention)
+        return {
+            **self._named(mention),
+            "pass": link.rule if link else output.passes.get(mention),
+            "antecedent": link and self._named(link.antecedent),
+            "evidence": link and output.words_for(link.evidence),
+            "right": judge.is_right(link) if judge and link else None,
+            "has_key_antecedent": judge.had_antecedent(mention) if judge else None,
+            "decisions": [self._decision(one) for one in self._decisions.get(mention, ())],
+        }
+
+    def _decision(self, decision: Decision) -> Record:
+        words_for = self._output.words_for
+        return {
+            "pass": decision.rule,
+            "note": words_for(decision.note),
+            "rejected": [
+                {**self._named(candidate), "reason": words_for(reason)}
+                for candidate, reason in decision.rejected
+            ],
+        }
+
+    def _named(self, mention: Mention) -> Record:
+        return {
+            "place": place_of(self._document, mention),
+            "start": mention.start,
+            "end": mention.end,
+            "text": shortened(self._document, mention),
+        }

@@ -1,0 +1,48 @@
+"""The command line. Each command imports what it needs, so that `score` starts quickly."""
+
+from typing import Annotated
+
+import typer
+
+from scorer import __version__
+
+from .analysing import ablate, errors, mentions
+from .checking import check
+from .comparing import compare, report
+from .listing import list_all
+from .resolving import explain, resolve
+from .scoring import score, validate
+from .session import guarded
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"coref-harness {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _harness(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Score, compare and explain coreference resolvers.
+
+    \b
+    Example:
+      harness compare sieve recency
+    """
+
+
+for _command in score, compare, resolve, explain, errors, mentions, ablate, report, check, validate:
+    app.command()(guarded(_command))
+app.command("list")(guarded(list_all))

@@ -1,0 +1,142 @@
+"""Options that several commands take. Each is declared once, so it means the same in all."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+
+from typer import Argument, Option
+
+from scorer import InputError
+from scorer.formats import FORMATS
+from scorer.problems import quoted
+from scorer.result import METRICS
+from scorer.settings import Average, Heads, Match, Settings, Zeros
+
+from ..breakdowns import By
+
+if TYPE_CHECKING:
+    from ..evaluation import Task
+
+Format: TypeAlias = Literal["table", "json", "csv", "markdown", "latex"]
+Command: TypeAlias = Callable[..., None]
+_SYSTEM = "A resolver's name, a name with options such as sieve:window=2, or a .py file"
+
+FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
+SystemsArgument = Annotated[
+    list[str], Argument(metavar="SYSTEM...", help=f"{_SYSTEM}; or a file of predictions.")
+]
+SystemArgument = Annotated[
+    str, Argument(metavar="SYSTEM", help=f"{_SYSTEM}; or a file of predictions.")
+]
+ResolverArgument = Annotated[str, Argument(metavar="SYSTEM", help=f"{_SYSTEM}.")]
+ResolverOption = Annotated[str, Option("--resolver", metavar="SYSTEM", help=f"{_SYSTEM}.")]
+TreesOption = Annotated[
+    str | None, Option("--trees", metavar="FILE", help="Give resolvers this file's tags and trees.")
+]
+ParserOption = Annotated[
+    str | None, Option("--parser", metavar="MODEL", help="Parse with this UDPipe 1 model.")
+]
+MentionsOption = Annotated[
+    Literal["detected", "gold"],
+    Option("--mentions", help="Detect mentions, or give resolvers the key's, without entities."),
+]
+StrictOption = Annotated[bool, Option("--strict", help="Make every warning an error.")]
+JobsOption = Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Use N processes.")]
+SeedOption = Annotated[int, Option("--seed", min=0, metavar="N", help="Seed the resampling.")]
+ByOption = Annotated[By | None, Option("--by", help="Add a row per document or per genre.")]
+MetricsOption = Annotated[
+    str | None,
+    Option("--metrics", metavar="A,B", help=f"The metrics to show, of: {', '.join(METRICS)}."),
+]
+KeyFormatOption = Annotated[
+    str | None,
+    Option(
+        "--key-format",
+        metavar="FORMAT",
+        help=f"Where its extension does not say, one of: {', '.join(FORMATS)}.",
+    ),
+]
+ResponseFormatOption = Annotated[
+    str | None, Option("--response-format", metavar="FORMAT", help="As --key-format.")
+]
+
+
+def metric_names(text: str | None) -> list[str]:
+    names = [name.strip().lower() for name in text.split(",")] if text is not None else []
+    for name in names:
+        if name not in METRICS:
+            raise InputError(
+                f"there is no metric {quoted(name)}. Choose from {', '.join(METRICS)}."
+            )
+    return list(dict.fromkeys(names))
+
+
+def spread(name: str, build: Callable[..., object]) -> Callable[[Callable[..., Any]], Command]:
+    """Offer `build`'s parameters as options, and pass what it makes of them as `name`."""
+
+    def decorate(function: Callable[..., Any]) -> Command:
+        shared = signature(build).parameters
+        own = [p for p in signature(function).parameters.values() if p.name != name]
+        parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (*own, *shared.values())]
+
+        @wraps(function)
+        def call(**given: object) -> Any:
+            built = build(**{option: given.pop(option) for option in shared})
+            return function(**given, **{name: built})
+
+        call.__annotations__ = {p.name: p.annotation for p in parameters}
+        vars(call)["__signature__"] = Signature(parameters)
+        return call
+
+    return decorate
+
+
+def _settings(
+    match: Annotated[
+        Match | None,
+        Option("--match", "-a", help="How mentions match.  [default: head, if the key allows]"),
+    ] = None,
+    exact: Annotated[bool, Option("-x", help="The same as --match exact.")] = False,
+    singletons: Annotated[
+        bool, Option("--keep-singletons", "-s", help="Score entities of one mention too.")
+    ] = False,
+    zeros: Annotated[
+        Zeros, Option("--zeros", "-z", help="Match zeros by their dependencies or their place.")
+    ] = "dependent",
+    heads: Annotated[
+        Heads, Option("--heads", help="auto: declared heads, or else from the key's tree.")
+    ] = "auto",
+    average: Annotated[
+        Average, Option("--average", help="Sum counts over the corpus, or average documents.")
+    ] = "corpus",
+) -> Settings:
+    if exact and match not in (None, "exact"):
+        raise InputError(f"-x means --match exact, so it cannot go with --match {match}.")
+    return Settings("exact" if exact else match, singletons, zeros, heads, average)
+
+
+with_settings = spread("settings", _settings)
+
+
+@with_settings
+def _task(
+    settings: Settings,
+    corpus: Annotated[
+        str,
+        Option("--corpus", metavar="FILE|NAME", help="The key: a file, or see `harness list`."),
+    ] = "sample",
+    trees: TreesOption = None,
+    parser: ParserOption = None,
+    mentions: MentionsOption = "detected",
+    strict: StrictOption = False,
+    key_format: KeyFormatOption = None,
+    response_format: ResponseFormatOption = None,
+) -> "Task":
+    from ..evaluation import Task
+
+    gold = mentions == "gold"
+    return Task(corpus, settings, trees, parser, gold, strict, key_format, response_format)
+
+
+with_task = spread("task", _task)

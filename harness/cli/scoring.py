@@ -1,0 +1,101 @@
+"""The commands `score` and `validate`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+import scorer
+from scorer.exits import BAD_INPUT
+from scorer.formats import FORMATS
+from scorer.problems import printable
+from scorer.settings import Settings
+
+from ..breakdowns import breakdown
+from ..tables.model import Column, Sheet, Table
+from ..tables.scores import breakdown_table, datasets_sheet, score_sheet
+from . import options
+from .session import show, with_breakdown, working
+
+
+@options.with_settings
+def score(
+    key: Annotated[str, Argument(metavar="KEY", help="The gold file or folder; - is stdin.")],
+    response: Annotated[str, Argument(metavar="RESPONSE", help="The system's file or folder.")],
+    settings: Settings,
+    format: options.FormatOption = "table",
+    metrics: options.MetricsOption = None,
+    by: options.ByOption = None,
+    strict: options.StrictOption = False,
+    key_format: options.KeyFormatOption = None,
+    response_format: options.ResponseFormatOption = None,
+) -> None:
+    """Score a response against a key.
+
+    Two folders give a row for each pair of files with one name, and their mean.
+
+    \b
+    Example:
+      harness score gold.conllu out.conllu --by genre
+    """
+    chosen = options.metric_names(metrics)
+    formats: dict[str, Any] = {"key_format": key_format, "response_format": response_format}
+    score_pair = partial(scorer.score, **vars(settings), **formats, strict=strict)
+    if Path(key).is_dir() or Path(response).is_dir():
+        from ..datasets import score_datasets
+
+        if by:
+            raise scorer.InputError("--by needs two files. Two folders give a row per dataset.")
+        with working() as progress:
+            datasets = score_datasets(
+                Path(key), Path(response), partial(score_pair, progress=progress)
+            )
+        show(datasets_sheet(datasets, chosen), format, datasets.to_dict())
+        return
+    with working() as progress:
+        result = score_pair(key, response, progress=progress)
+    sheet, data = score_sheet(result, chosen), result.to_dict()
+    if by:
+        sheet = with_breakdown(sheet, breakdown_table(result, by, chosen), format)
+        data["breakdown"] = breakdown(result, by).to_dicts()
+    show(sheet, format, data)
+
+
+def validate(
+    file: Annotated[str, Argument(metavar="FILE", help="A key or a response; - is stdin.")],
+    format: options.FormatOption = "table",
+    strict: options.StrictOption = False,
+    input_format: Annotated[
+        str | None,
+        Option(metavar="FORMAT", help=f"Where its extension does not say: {', '.join(FORMATS)}."),
+    ] = None,
+) -> None:
+    """List every problem of one file, with its line.
+
+    The exit status is 2 if there is an error, and 0 if there are only warnings.
+
+    \b
+    Example:
+      harness validate out.conllu
+    """
+    from scorer.validation import validate as problems_of
+
+    problems = problems_of(file, input_format)
+    kinds = ["error" if problem.is_error or strict else "warning" for problem in problems]
+    if format == "table":
+        for kind, problem in zip(kinds, problems, strict=True):
+            print(f"{kind}: {problem}")
+        counts = [(kinds.count(kind), kind) for kind in ("error", "warning")]
+        summary = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for count, kind in counts)
+        print(printable(f"{file}: {summary}."))
+    else:
+        names = "kind", "line", "document", "message"
+        columns = [Column(name, name, "count" if name == "line" else "text") for name in names]
+        rows = [
+            [kind, place.line, place.document, message]
+            for kind, (place, message, _) in zip(kinds, problems, strict=True)
+        ]
+        show(Sheet([Table("problems", columns, rows)]), format)
+    if "error" in kinds:
+        raise Exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Results as tables: one model, and a thin renderer for each output format."""

@@ -1,0 +1,100 @@
+"""The records of `explain`, as an outline to read or as a table."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from scorer.problems import printable
+
+from .model import Column, Sheet, Table
+
+_Record = dict[str, Any]
+_VERDICTS = {True: "right", False: "wrong", None: ""}
+# In a whole document's outline. `--mention` shows them all.
+_MOST_REJECTED = 3
+
+
+def outline(document: _Record) -> Iterator[str]:
+    width = max(40, shutil.get_terminal_size().columns)
+    for depth, text in _lines(document):
+        indent = "  " * depth
+        yield textwrap.fill(
+            printable(text),
+            width,
+            initial_indent=indent,
+            subsequent_indent=indent + "    ",
+            break_on_hyphens=False,
+        )
+
+
+def _lines(document: _Record) -> Iterator[tuple[int, str]]:
+    asked = document.get("asked")
+    yield 0, f"Document {document['id'] or '(no id)'}"
+    if asked == []:
+        yield 1, f"'{document['word']}' is in no mention, so no pass looked at it."
+    groups = [(_heading(entity), entity["mentions"]) for entity in document["entities"]]
+    for heading, mentions in (*groups, ("Used but not output", document["not_output"])):
+        shown = [one for one in mentions if not asked or [one["start"], one["end"]] in asked]
+        if shown:
+            yield from ((0, ""), (0, heading))
+        for mention in shown:
+            yield from _mention_lines(mention, in_full=bool(asked))
+    yield 0, ""
+
+
+def _heading(entity: _Record) -> str:
+    size, features = len(entity["mentions"]), ", ".join(entity["features"])
+    heading = f"Entity {entity['number']}, {size} mention{'s' * (size > 1)}"
+    return f"{heading}: {features}" if features else heading
+
+
+def _named(mention: _Record) -> str:
+    return f"[{mention['text']}] {mention['place']}"
+
+
+def _mention_lines(mention: _Record, in_full: bool) -> Iterator[tuple[int, str]]:
+    yield 1, _named(mention)
+    if mention["antecedent"]:
+        verdict = _VERDICTS[mention["right"]]
+        yield (
+            2,
+            f"{mention['pass']} → {_named(mention['antecedent'])}"
+            + f" ({verdict})" * bool(verdict),
+        )
+        if mention["evidence"]:
+            yield 2, mention["evidence"]
+    elif mention["has_key_antecedent"]:
+        yield 2, "not linked (wrong: the key gives it an antecedent)"
+    elif in_full:
+        yield 2, "not linked" if mention["decisions"] else "not linked: no rule had a candidate"
+    for decision in mention["decisions"]:
+        if in_full or not mention["antecedent"] or decision["pass"] == mention["pass"]:
+            yield from _decision_lines(decision, None if in_full else _MOST_REJECTED)
+
+
+def _decision_lines(decision: _Record, most: int | None) -> Iterator[tuple[int, str]]:
+    if decision["note"]:
+        yield 2, f"{decision['pass']}: {decision['note']}"
+    shown = decision["rejected"][:most]
+    for candidate in shown:
+        yield 2, f"{decision['pass']} rejected {_named(candidate)}: {candidate['reason']}"
+    if more := len(decision["rejected"]) - len(shown):
+        yield 2, f"{decision['pass']} rejected {more} more"
+
+
+def explanation_sheet(documents: Iterable[_Record]) -> Sheet:
+    names = "document", "entity", "place", "mention", "pass", "antecedent", "verdict", "evidence"
+    columns = [Column(name, name, "count" if name == "entity" else "text") for name in names]
+    rows = [
+        [
+            *(document["id"], entity["number"], mention["place"], mention["text"], mention["pass"]),
+            mention["antecedent"] and _named(mention["antecedent"]),
+            _VERDICTS[mention["right"]] or None,
+            mention["evidence"],
+        ]
+        for document in documents
+        for entity in document["entities"]
+        for mention in entity["mentions"]
+    ]
+    return Sheet([Table("mentions", columns, rows)])

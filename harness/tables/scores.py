@@ -1,0 +1,135 @@
+"""The tables of `score` and `compare`."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from scorer import Result, Score
+from scorer.metrics import CONLL
+
+from ..breakdowns import By, breakdown
+from .model import Column, Sheet, Table
+
+if TYPE_CHECKING:
+    from ..comparison import Comparison
+    from ..datasets import Datasets
+
+TITLES = {
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafe": "CEAF-e",
+    "ceafm": "CEAF-m",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "mor": "MOR",
+    "zero": "zero",
+    "mention": "mention",
+    "pairwise": "pairwise",
+    "conll": "CoNLL",
+}
+_PARTS = {"recall": "R", "precision": "P", "f1": "F1"}
+_SYSTEM = Column("system", "system", "text")
+_DIFFERENCE = Column("difference", "Δ", "difference")
+
+
+def _value(metrics: Mapping[str, Score], name: str) -> float | None:
+    metric, _, part = name.partition("_")
+    return getattr(metrics[metric], part) if metrics[metric].has(part) else None
+
+
+def _metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Column]:
+    """CoNLL and the F1 of its parts; of metrics that were asked for, recall and precision too."""
+    columns = [Column(f"{name}_f1", TITLES[name]) for name in CONLL if not chosen]
+    columns += [
+        Column(f"{name}_{part}", f"{TITLES[name]}\n{short}")
+        for name in chosen
+        if name != "conll"
+        for part, short in _PARTS.items()
+    ]
+    columns.append(Column("conll_f1", "CoNLL"))
+    return [column._replace(marks_best=marks_best) for column in columns]
+
+
+def score_sheet(result: Result, chosen: Sequence[str] = ()) -> Sheet:
+    titles = {"recall": "recall", "precision": "precision", "f1": "F1"}
+    columns = [Column("metric", "metric", "text"), *(Column(*pair) for pair in titles.items())]
+    rows = [
+        [TITLES[name]]
+        + [
+            None if name == "conll" and part != "f1" else _value(result.metrics, f"{name}_{part}")
+            for part in _PARTS
+        ]
+        for name in chosen or result.metrics
+    ]
+    return Sheet([Table("metrics", columns, rows)], result.signature, warnings=result.warnings)
+
+
+def datasets_sheet(datasets: "Datasets", chosen: Sequence[str] = ()) -> Sheet:
+    columns = _metric_columns(chosen)
+    each = [(name, result.metrics) for name, result in datasets.results.items()]
+    rows = [
+        [name, *(_value(metrics, column.name) for column in columns)]
+        for name, metrics in (*each, ("(mean)", datasets.metrics))
+    ]
+    table = Table("datasets", [Column("dataset", "dataset", "text"), *columns], rows)
+    return Sheet([table], datasets.signature, warnings=datasets.warnings)
+
+
+def comparison_sheet(comparison: "Comparison", chosen: Sequence[str] = ()) -> Sheet:
+    first = comparison.systems[0]
+    metrics = _metric_columns(chosen, marks_best=True)
+    other = "without" if first.result.settings.singletons else "with"
+    columns = [
+        _SYSTEM,
+        *metrics,
+        Column(f"conll_{other}_singletons", f"{other}\nsingletons", marks_best=True),
+        _DIFFERENCE,
+        Column("seconds", "time", "seconds"),
+        Column("interval", "CoNLL\n95% interval", "interval", opens_block=True),
+        Column("difference_interval", "Δ\n95% interval", "difference interval"),
+        Column("p_value", "p", "p"),
+    ]
+    rows = [
+        [
+            system.name,
+            *(_value(system.result.metrics, column.name) for column in metrics),
+            *(system.conll_other_singletons, system.difference, system.seconds),
+            *(system.interval, system.difference_interval, system.p_value),
+        ]
+        for system in comparison.systems
+    ]
+    filled = {column for at, column in enumerate(columns) if any(r[at] is not None for r in rows)}
+    table = Table("systems", columns, rows).keeping(lambda one: one in filled or one in metrics)
+    return Sheet([table], comparison.signature, _notes(comparison), comparison.warnings)
+
+
+def _notes(comparison: "Comparison") -> list[str]:
+    first, last = comparison.systems[0], comparison.systems[-1]
+    notes = []
+    if last is not first:
+        tested = "; p is Holm-corrected" * (last.p_value is not None)
+        notes.append(f"Δ is CoNLL minus the first row's{tested}. The best figures are marked.")
+    if "|seed:" in comparison.signature and first.interval is None:
+        from scorer.significance import LEAST_DOCUMENTS
+
+        notes.append(
+            f"No intervals: resampling needs {LEAST_DOCUMENTS} documents to be trusted, and the "
+            f"corpus has {len(first.result.documents)}."
+        )
+    return notes
+
+
+def breakdown_table(scored: "Result | Comparison", by: By, chosen: Sequence[str] = ()) -> Table:
+    import polars as pl
+
+    frame = breakdown(scored, by)
+    labels, figures = [Column(by, by, "text")], _metric_columns(chosen)
+    if not isinstance(scored, Result):
+        place = pl.int_range(pl.len())
+        first = pl.col("conll_f1").gather(place - place % len(scored.systems))
+        gain = pl.when(place % len(scored.systems) > 0).then(pl.col("conll_f1") - first)
+        frame = frame.with_columns(difference=gain)
+        labels, figures = [*labels, _SYSTEM], [*figures, _DIFFERENCE]
+    size = [Column("documents", "docs", "count")] if by == "genre" else []
+    columns = [*labels, *size, *figures]
+    rows = frame.select(column.name for column in columns).rows()
+    return Table(f"by_{by}", columns, rows, f"By {by}", len(labels))
