@@ -132,7 +132,7 @@ def noun_rows(wordnet: WordNet) -> Iterator[tuple[str, ...]]:
             continue
         if category == "group" and wordnet.is_a(first, "social group"):
             category = "organisation"
-        above = [first, *wordnet.hypernyms(first, HYPERNYM_STEPS)]
+        above = wordnet.hypernyms(first, HYPERNYM_STEPS) if is_name else []
         kinds = [lemma for at in above for lemma in wordnet.nouns[at].lemmas if " " not in lemma]
         yield (
             "noun",

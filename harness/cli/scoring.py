@@ -1,8 +1,9 @@
 """The commands `score` and `validate`."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -40,8 +41,13 @@ def score(
       harness score gold.conllu out.conllu --by genre
     """
     chosen = options.metric_names(metrics)
-    formats: dict[str, Any] = {"key_format": key_format, "response_format": response_format}
-    score_pair = partial(scorer.score, **vars(settings), **formats, strict=strict)
+    score_pair: Callable[..., scorer.Result] = partial(
+        scorer.score,
+        **vars(settings),
+        strict=strict,
+        key_format=key_format,
+        response_format=response_format,
+    )
     if Path(key).is_dir() or Path(response).is_dir():
         from ..datasets import score_datasets
 

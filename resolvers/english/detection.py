@@ -64,13 +64,15 @@ def is_head(document: Document, word: Word, compounds: bool = False) -> bool:
     if link in _NEVER_HEADS or word.deprel == "nmod:desc":
         return False
     if upos == "PRON":
-        return not is_relative_pronoun(word) and word.form not in ("'s", "’s")
+        return not is_relative_pronoun(word) and word.form not in ("'s", "’s") and link != "dep"
     if upos == "PROPN":
         return link != "compound" or not _is_title(document, word)
     if upos == "NOUN":
         if link == "compound":
             return compounds and not _is_title(document, word)
         return not _is_idiom(document, word)
+    if upos == "DET" and (word.lemma in ("the", "a") or _is_idiom(document, word)):
+        return False
     return link in _NOMINAL_ROLES or (upos == "NUM" and is_citation(document, word))
 
 
@@ -92,6 +94,12 @@ def _is_idiom(document: Document, word: Word) -> bool:
     form = word.form.lower()
     if word.position and (document.forms[word.position - 1].lower(), form) in word_lists.IDIOMS:
         return True
-    if form in word_lists.QUANTITY_NOUNS and form != "number":
+    if form in word_lists.QUANTITY_NOUNS:
         return not dependents(document, word, "amod") or bool(dependent(document, word, "fixed"))
-    return relation(word) in ("advmod", "case", "mark", "cc", "amod")
+    return form in word_lists.NO_THINGS or relation(word) in (
+        "advmod",
+        "case",
+        "mark",
+        "cc",
+        "amod",
+    )

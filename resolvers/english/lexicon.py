@@ -18,7 +18,7 @@ class Noun(NamedTuple):
     category: str
     gender: int
     animacy: int
-    # Its synonyms and near hypernyms.
+    # For a name, its near hypernyms.
     kinds: frozenset[str]
 
 

@@ -27,6 +27,7 @@ class Phrase:
     __slots__ = (
         *("category", "content", "determiner", "end", "features", "head", "is_group", "is_name"),
         *("is_nominal", "mention", "modifiers", "name", "pronoun", "role", "sentence", "start"),
+        "family",
         "text",
     )
 
@@ -43,6 +44,7 @@ class Phrase:
         self.is_name = head.upos == "PROPN" and not self.is_group
         self.is_nominal = head.upos in ("NOUN", "PROPN", "NUM", "SYM") or self.is_group
         self.pronoun = None if self.is_nominal else PRONOUNS.get(head.form.lower())
+        self.family = self.pronoun.family if self.pronoun else ""
         self.determiner = _determiner(inside)
         words = document.words[self.start : self.end]
         self.text = " ".join(word.form for word in words if not _is_filler(word, head)).lower()
@@ -63,6 +65,18 @@ class Phrase:
 
     def overlaps(self, other: "Phrase") -> bool:
         return self.start < other.end and other.start < self.end
+
+    def sentences_from(self, other: "Phrase") -> str:
+        back = self.sentence - other.sentence
+        return f"{back} sentence{'s' * (back > 1)} back" if back else "in the same sentence"
+
+    @property
+    def name_text(self) -> str:
+        return " ".join(word.form for word in self.name)
+
+    @property
+    def is_possessive(self) -> bool:
+        return self.head.deprel == "nmod:poss"
 
     @property
     def is_indefinite(self) -> bool:

@@ -39,7 +39,8 @@ IDIOMS = frozenset(
     for noun in nouns.split()
 )
 # Nouns that only quantify or hedge the noun after *of*.
-QUANTITY_NOUNS = words("lot lots couple bunch bit sort kind plenty number")
+QUANTITY_NOUNS = words("lot lots couple bunch bit sort kind plenty")
+NO_THINGS = words("etc etc. a.m. p.m. am pm")
 PLURAL_DETERMINERS = words("these those both all some many several few most others")
 # Plural persons that WordNet files as groups.
 PEOPLE = words("people folks police")

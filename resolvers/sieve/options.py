@@ -1,0 +1,51 @@
+"""The sieve's options."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Options:
+    # The passes, in the order in which they run.
+    speaker: bool = True
+    exact: bool = True
+    relaxed: bool = False
+    appos: bool = True
+    pred: bool = True
+    relpron: bool = True
+    acronym: bool = True
+    reflexive: bool = True
+    extraposition: bool = True
+    strict_a: bool = True
+    strict_b: bool = True
+    strict_c: bool = False
+    elaboration: bool = True
+    proper_head: bool = True
+    relaxed_head: bool = False
+    demonym: bool = False
+    hypernym: bool = True
+    cataphora: bool = False
+    pronoun: bool = True
+    demonstrative: bool = True
+    deixis: bool = True
+
+    # How many sentences back a pronoun looks.
+    window: int = 3
+    order: Literal["cues", "hobbs", "salience", "recency"] = "cues"
+    # A pronoun that may be a person prefers entities that are known to be animate.
+    prefer_animate: bool = True
+    # *They* may take a singular collective.
+    notional_they: bool = True
+    # The tests that class an *it*.
+    it_weather: bool = True
+    it_clause: bool = False
+    it_object: bool = True
+    it_event: bool = False
+    # An indefinite takes an antecedent by its head only if it is specific and near.
+    ban_indefinite: bool = True
+    # A pronoun takes no antecedent such as *nobody* or *each town*.
+    ban_quantified: bool = True
+
+    def __post_init__(self) -> None:
+        if self.window < 0:
+            raise ValueError("window must be 0 or more")

@@ -1,0 +1,41 @@
+"""Looking back for a mention that shares a word."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+
+from .. import Evidence
+from ..english.phrases import Phrase
+from .discourse import Discourse, Rejected
+
+# Looking no further back among the mentions of one word keeps a book linear.
+_MOST_CANDIDATES = 12
+# Why the first mention cannot take the second as antecedent; empty if it can.
+Objection = Callable[[Discourse, Phrase, Phrase], str]
+Words = Callable[[Phrase], Iterable[str]]
+
+
+def search(
+    discourse: Discourse, seeks: Words, offers: Words, objections: Sequence[Objection], shared: str
+) -> None:
+    """Link each mention to the nearest that offers a word it seeks and meets no objection."""
+    template = shared + "; number {} of the candidates; {}"
+    earlier: defaultdict[str, deque[Phrase]] = defaultdict(lambda: deque(maxlen=_MOST_CANDIDATES))
+    for phrase in discourse.nominals:
+        sought = seeks(phrase) if discourse.looks_back(phrase) else ()
+        rejected: Rejected = []
+        for word, other in ((w, other) for w in sought for other in reversed(earlier.get(w, ()))):
+            reasons = (objection(discourse, phrase, other) for objection in (_nested, *objections))
+            if reason := next(filter(None, reasons), ""):
+                rejected.append((other.mention, reason))
+                continue
+            facts = word, len(rejected) + 1, phrase.sentences_from(other)
+            discourse.link(phrase, other, Evidence(template, *facts))
+            break
+        if rejected:
+            discourse.note(phrase, "", rejected)
+        for word in offers(phrase):
+            earlier[word].append(phrase)
+
+
+def _nested(discourse: Discourse, phrase: Phrase, other: Phrase) -> str:
+    return "one contains the other" if phrase.overlaps(other) else ""
