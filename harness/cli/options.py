@@ -24,7 +24,7 @@ _SYSTEM = "A resolver's name, a name with options such as sieve:window=2, or a .
 
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
 SystemsArgument = Annotated[
-    list[str], Argument(metavar="SYSTEM...", help=f"{_SYSTEM}; or a file of predictions.")
+    list[str], Argument(metavar="SYSTEM", help=f"{_SYSTEM}; or a file of predictions.")
 ]
 SystemArgument = Annotated[
     str, Argument(metavar="SYSTEM", help=f"{_SYSTEM}; or a file of predictions.")

@@ -23,7 +23,7 @@ _INPUT = "CoNLL-U, plain text with --parser, a folder or a corpus name; - is std
 
 
 def resolve(
-    inputs: Annotated[list[str], Argument(metavar="INPUT...", help=_INPUT)],
+    inputs: Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)],
     resolver: options.ResolverOption = "sieve",
     output: Annotated[
         str | None,
@@ -70,7 +70,7 @@ def resolve(
 def explain(
     input: Annotated[str, Argument(metavar="INPUT", help=_INPUT)],
     document: Annotated[
-        str | None, Argument(metavar="[DOC]", help="A document's id.  [default: all]")
+        str | None, Argument(metavar="DOC", help="A document's id.  [default: all]")
     ] = None,
     resolver: options.ResolverOption = "sieve",
     mention: Annotated[

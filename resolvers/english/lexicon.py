@@ -1,6 +1,7 @@
 """Facts about words, from WordNet 3.0 and the US Census first names. See lexicon.NOTICE."""
 
 import gzip
+import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
@@ -28,9 +29,14 @@ def _rows() -> list[str]:
     return gzip.decompress(packed).decode().splitlines()
 
 
+def _without_accents(word: str) -> str:
+    """Both sources are in ASCII."""
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
 def _cells(kind: str, word: str) -> list[str] | None:
     # The table is sorted. Searching it is quicker than building a dict that is mostly unused.
-    rows, prefix = _rows(), f"{kind}:{word}\t"
+    rows, prefix = _rows(), f"{kind}:{_without_accents(word)}\t"
     at = bisect_left(rows, prefix)
     return rows[at].split("\t")[1:] if at < len(rows) and rows[at].startswith(prefix) else None
 

@@ -44,7 +44,7 @@ class Spans:
         )
 
     def clause(self, predicate: Word) -> Mention:
-        outside = ("mark", "cc", "punct", "discourse", "parataxis", "conj")
+        outside = ("cc", "punct", "discourse", "parataxis", "conj")
         return self._grow(predicate, lambda child: relation(child) not in outside, whole=True)
 
     def _is_conjunct(self, word: Word) -> bool:

@@ -85,7 +85,7 @@ def _resolve(discourse: Discourse, at: int, window: int) -> None:
         rejected[:0] = [(one.phrase.mention, Evidence("too few points: {}", one)) for one in order]
         discourse.note(phrase, Evidence(template, best.points, LEAST_POINTS), rejected)
         return
-    outranked = "it has fewer points, or is further: {}" if best.cues else "it comes later in order"
+    outranked = "outranked, with {}" if best.cues else "it comes later in order"
     rejected[:0] = [(one.phrase.mention, Evidence(outranked, one)) for one in order[1:]]
     evidence = Evidence(
         "number {} of {} candidates by nearness, and first of {} in the order '{}'; {}; agrees: {}"
