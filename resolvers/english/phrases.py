@@ -41,7 +41,7 @@ class Phrase:
             c for c in document.children[head.position] if self.start <= c.position < self.end
         ]
         self.is_group = any(child.deprel == "conj" for child in inside)
-        self.is_name = head.upos == "PROPN" and not self.is_group
+        self.is_name = _is_name(document, head, inside) and not self.is_group
         self.is_nominal = head.upos in ("NOUN", "PROPN", "NUM", "SYM") or self.is_group
         self.pronoun = None if self.is_nominal else PRONOUNS.get(head.form.lower())
         self.family = self.pronoun.family if self.pronoun else ""
@@ -100,6 +100,14 @@ def _is_filler(word: Word, head: Word) -> bool:
     if word is head:
         return False
     return word.upos == "PUNCT" or (word.upos == "PART" and word.parent == head.position)
+
+
+def _is_name(document: Document, head: Word, inside: Sequence[Word]) -> bool:
+    """Taggers miss names, so a capital counts too where no sentence's start explains it."""
+    if head.upos != "NOUN" or not head.form[:1].isupper():
+        return head.upos == "PROPN"
+    is_inner = head.position > document.sentences[head.sentence].start + 1
+    return (is_inner and not is_plural(head)) or any(child.deprel == "flat" for child in inside)
 
 
 def _name(head: Word, inside: Sequence[Word]) -> list[Word]:

@@ -3,8 +3,8 @@
 from scorer import Document, Word
 
 from ..english.detection import is_citation, is_relative_pronoun
-from ..english.features import clash
-from ..english.phrases import Phrase
+from ..english.features import ANIMACY, ANIMATE, INANIMATE, NUMBER, clash
+from ..english.phrases import Determiner, Phrase
 from ..english.syntax import (
     ancestors,
     dependent,
@@ -17,6 +17,8 @@ from ..english.syntax import (
 from ..english.word_lists import words
 from .discourse import Discourse
 
+# In words, between an apposition and its host.
+_WIDEST_GAP = 2
 _LINKING_VERBS = words("become remain call name dub term consider elect appoint title entitle")
 _ROLE_VERBS = words("serve work act know refer describe regard identify")
 
@@ -37,12 +39,24 @@ def appos(discourse: Discourse) -> None:
 
 
 def _is_false_apposition(document: Document, phrase: Phrase, host: Phrase) -> str:
-    """Parsers attach as appositions much that merely stands beside a noun."""
+    """Parsers attach as appositions much that merely stands beside a noun. One doubt is allowed."""
     if is_citation(document, phrase.head):
         return "a citation is no name for it"
     if phrase.is_name and host.is_name and phrase.category == "location":
         return "a place after a name says where it is"
-    return ""
+    gap = phrase.start - host.end
+    are_bare = phrase.determiner is host.determiner is Determiner.BARE
+    is_known_pair = phrase.head.form.isupper() if host.is_name else host.features & ANIMATE
+    doubts = {
+        "their numbers differ": clash(phrase.features & NUMBER, host.features),
+        "their animacy differs": clash(phrase.features & ANIMACY, host.features),
+        "they are far apart": gap > _WIDEST_GAP,
+        "nothing sets it off": gap == 0 and not phrase.is_name,
+        "neither has a determiner": are_bare
+        and (not is_known_pair if phrase.is_name else not host.is_name),
+    }
+    found = [doubt for doubt, holds in doubts.items() if holds]
+    return " and ".join(found) if found[1:] else ""
 
 
 def pred(discourse: Discourse) -> None:
@@ -62,6 +76,8 @@ def pred(discourse: Discourse) -> None:
             continue
         if is_negated(document, verb):
             discourse.note(phrase, "", [(subject.mention, "the clause is negated")])
+        elif subject.features & ANIMATE and phrase.features & INANIMATE:
+            discourse.note(phrase, "", [(subject.mention, "it is a person, and this is a thing")])
         elif not discourse.is_pleonastic(subject):
             discourse.link(phrase, subject, "it is predicated of it")
 

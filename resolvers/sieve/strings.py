@@ -17,13 +17,16 @@ def exact(discourse: Discourse) -> None:
     for phrase in discourse.phrases:
         if not phrase.is_nominal and phrase.text != "one":
             continue
-        if other := latest.get(phrase.text):
+        # A full name is the same with or without its title and clauses.
+        texts = [phrase.name_text.lower(), phrase.text] if phrase.name[1:] else [phrase.text]
+        if text := next((text for text in texts if text in latest), None):
+            other = latest[text]
             if reason := _is_coincidence(phrase, other):
                 discourse.note(phrase, "", [(other.mention, reason)])
             else:
-                facts = phrase.text, phrase.sentences_from(other)
+                facts = text, phrase.sentences_from(other)
                 discourse.link(phrase, other, Evidence("both read '{}'; {}", *facts))
-        latest[phrase.text] = phrase
+        latest.update(dict.fromkeys(texts, phrase))
 
 
 def _is_coincidence(phrase: Phrase, other: Phrase) -> str:
