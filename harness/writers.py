@@ -42,7 +42,7 @@ def _mention_record(
         "start_char": first,
         "end_char": last,
         "text": text[first:last],
-        "pass": output.passes.get(mention),
+        "pass": link.rule if link else output.passes.get(mention),
         "antecedent": [link.antecedent.start, link.antecedent.end] if link else None,
         "evidence": output.words_for(link.evidence) if link else None,
     }

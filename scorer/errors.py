@@ -38,11 +38,11 @@ class Placed(NamedTuple):
 
 
 class Diagnosis:
-    def __init__(self, alignment: Alignment, singletons: bool) -> None:
+    def __init__(self, alignment: Alignment, singletons: bool, has_heads: bool = True) -> None:
         self._key = [sorted(entity, key=reading_order) for entity in alignment.key]
         self._response = [sorted(entity, key=reading_order) for entity in alignment.response]
         self._singletons = singletons
-        self._near = _near_misses(alignment)
+        self._near = _near_misses(alignment, has_heads)
         self._found = {**alignment.matches, **self._near}
         self._used = set(self._found.values())
         owner = {mention: r for r, entity in enumerate(self._response) for mention in entity}
@@ -114,16 +114,21 @@ class Diagnosis:
         return {name: FROM_OVERLAPS[name](table) for name in CONLL}
 
 
-def _near_misses(alignment: Alignment) -> dict[Mention, Mention]:
-    """Unmatched mentions that hold each other's heads, paired by how much they overlap."""
+def _near_misses(alignment: Alignment, has_heads: bool) -> dict[Mention, Mention]:
+    """Unmatched mentions that hold each other's heads or, without heads, share most words."""
     used = set(alignment.matches.values())
     keys = [m for m in chain(*alignment.key) if m not in alignment.matches]
     responses = [m for m in chain(*alignment.response) if m not in used]
     keys.sort(key=matching_order)
     responses.sort(key=matching_order)
-    weights = {
-        (row, column): shared / (len(keys[row].nodes) + len(responses[column].nodes))
-        for (row, column), shared in shared_nodes(keys, responses).items()
-        if keys[row].head in responses[column].nodes and responses[column].head in keys[row].nodes
-    }
+    weights = {}
+    for (row, column), shared in shared_nodes(keys, responses).items():
+        key, response = keys[row], responses[column]
+        overlap = 2 * shared / (len(key.nodes) + len(response.nodes))
+        if (
+            key.head in response.nodes and response.head in key.nodes
+            if has_heads
+            else overlap > 0.5
+        ):
+            weights[row, column] = overlap
     return {keys[row]: responses[column] for row, column in match_by_component(weights)}

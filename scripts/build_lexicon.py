@@ -34,7 +34,7 @@ _MALE = r"(man|male|boy|son|brother|father|husband)\b(?!['-])"
 _FEMALE = r"(woman|female|girl|daughter|sister|mother|wife)\b(?!['-])"
 MALE_GLOSS = re.compile(_OPENING + _MALE)
 FEMALE_GLOSS = re.compile(_OPENING + _FEMALE)
-EITHER_GLOSS = re.compile(rf"[^;]{{0,30}}\b(or|and) ({_MALE}|{_FEMALE})")
+EITHER_GLOSS = re.compile(rf"{_OPENING}({_MALE}|{_FEMALE}) (or|and) ")
 # How much commoner a first name must be in one sex to count as that sex's.
 NAME_RATIO = 4
 HYPERNYM_STEPS = 3

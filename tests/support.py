@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import harness
 from scorer.formats import conllu
 from scorer.problems import Log
 
@@ -71,3 +72,47 @@ def conllu_text(*sentences, header="eid-etype-head-other"):
                 lines.append(f"{word}\t{form}\t_\t_\t_\t_\t0\t_\t_\t{misc}")
         lines.append("")
     return "\n".join([*lines, ""])
+
+
+def tree_text(*sentences):
+    """CoNLL-U from words such as `boats/NOUNS/2/obj/boat`; a final S on a tag makes it plural.
+
+    A sentence may open with comments, as in `speaker=Ada addressee=Bo I/PRON/0/root`.
+    """
+    lines = ["# newdoc id = d"]
+    for number, sentence in enumerate(sentences, 1):
+        lines.append(f"# sent_id = s{number}")
+        lines += [f"# {one.replace('=', ' = ')}" for one in sentence.split() if "/" not in one]
+        words = [token.split("/") for token in sentence.split() if "/" in token]
+        for at, (form, tag, head, deprel, *lemma) in enumerate(words, 1):
+            feats = "PronType=Rel" if tag == "REL" else "Number=Plur" if tag[-1] == "S" else "_"
+            upos = "PRON" if tag == "REL" else tag.removesuffix("S")
+            default = form if upos == "PROPN" else form.lower()
+            columns = at, form, *(lemma or [default]), upos, "_", feats, head, deprel, "_", "_"
+            lines.append("\t".join(map(str, columns)))
+        lines.append("")
+    return "\n".join([*lines, ""])
+
+
+def resolved(resolver, *sentences):
+    """The entities that a resolver outputs, each as a list of its mentions' records."""
+    (document,) = harness.resolve(tree_text(*sentences), resolver)
+    return document["entities"]
+
+
+def chains(resolver, *sentences):
+    """The texts of the entities that have more than one mention."""
+    entities = resolved(resolver, *sentences)
+    return [[mention["text"] for mention in entity] for entity in entities if entity[1:]]
+
+
+def run_json(*arguments, **options):
+    done = run(*arguments, "--format", "json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def assert_refused(done, *words, status=2):
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    assert all(word in done.stderr for word in words), done.stderr

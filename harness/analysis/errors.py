@@ -57,7 +57,8 @@ def profile(trial: Trial, system: System) -> Profile:
     key, output = trial.run(system)
     headed = key.heads_of(output.response)
     score = key.score(output.response, headed)
-    diagnosis = Diagnosis(key.align(output.response, headed), key.settings.singletons)
+    has_heads = "first-node" not in score.head_sources
+    diagnosis = Diagnosis(key.align(output.response, headed), key.settings.singletons, has_heads)
     repairs = {kind: [kind] for kind in ERROR_TYPES} | {_ALL: list(ERROR_TYPES)}
     return Profile(
         score,

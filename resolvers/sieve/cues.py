@@ -1,6 +1,6 @@
 """Points for and against an entity as a pronoun's antecedent.
 
-The points are the rounded weights of a log-linear ranker fitted on GUM train: four points make
+The points started as the rounded weights of a log-linear ranker fitted on GUM train: four points make
 an antecedent about e times as likely.
 """
 
@@ -67,8 +67,8 @@ def _grammar(discourse: Discourse, pronoun: Phrase, mentions: Sequence[Phrase]) 
 def _form(nearest: Phrase) -> Iterator[Cue]:
     if nearest.pronoun:
         yield "pronoun", 4
-    if nearest.is_group:
-        yield "coordination", -5
+    if nearest.is_group and nearest.head.upos not in ("PROPN", "PRON"):
+        yield "a list of things", -5
     if nearest.determiner in _DETERMINERS:
         yield _DETERMINERS[nearest.determiner]
     is_bare = nearest.determiner is Determiner.BARE and nearest.head.upos == "NOUN"

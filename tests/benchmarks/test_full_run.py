@@ -1,0 +1,80 @@
+"""The full test run, and each stage alone: on GUM test, or on the sample where GUM is absent."""
+
+import io
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+import harness
+from harness.running import Stage
+from harness.systems import resolver_named
+from harness.tables import terminal
+from harness.tables.scores import comparison_sheet
+from resolvers._discovery import built_in
+from resolvers.english.detection import MentionOptions, detect
+from scorer.formats import read_documents
+from scorer.key import Key
+from scorer.problems import Log
+from scorer.settings import Settings
+from scorer.significance import significance
+
+from ..support import DATA, SAMPLE
+
+FOLDERS = Path(os.environ.get("HARNESS_DATA", DATA / "gum")), DATA / "gum"
+COPIES = (folder / "en_gum-ud-test.conllu" for folder in FOLDERS)
+CORPUS = next((path for path in COPIES if path.exists()), SAMPLE)
+RESOLVERS = list(built_in())
+pytestmark = pytest.mark.benchmark(group=f"full run and its stages on {CORPUS.name}", min_rounds=3)
+
+
+def read():
+    return list(read_documents(CORPUS, Log()))
+
+
+def render(comparison):
+    terminal.show(comparison_sheet(comparison), Console(file=io.StringIO()))
+
+
+@pytest.fixture(scope="module")
+def stages():
+    return [Stage(document, document) for document in read()]
+
+
+@pytest.fixture(scope="module")
+def comparison():
+    return harness.compare(RESOLVERS, CORPUS)
+
+
+def test_full_run(benchmark):
+    benchmark(lambda: render(harness.compare(RESOLVERS, CORPUS)))
+
+
+def test_read(benchmark):
+    benchmark(read)
+
+
+def test_detect(benchmark, stages):
+    # A copy has not yet parsed its trees.
+    benchmark(lambda: [detect(replace(stage.blind), MentionOptions()) for stage in stages])
+
+
+@pytest.mark.parametrize("name", RESOLVERS)
+def test_resolve(benchmark, stages, name):
+    resolver = resolver_named(name)
+    benchmark.pedantic(lambda: [stage.run(resolver) for stage in stages], rounds=3, warmup_rounds=1)
+
+
+def test_score(benchmark, stages):
+    pairs = [(stage.document, stage.run(resolver_named("sieve")).response) for stage in stages]
+    benchmark(lambda: [Key(key, Settings("head"), Log()).score(out) for key, out in pairs])
+
+
+def test_significance(benchmark, comparison):
+    benchmark(significance, [system.result for system in comparison.systems], seed=0)
+
+
+def test_render(benchmark, comparison):
+    benchmark(render, comparison)

@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import settings
+
+from .support import SAMPLE
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text under a name in the test's own folder, byte for byte."""
+
+    def save(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def sample_text():
+    return SAMPLE.read_text(encoding="utf-8")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reports = terminalreporter.stats.get("passed", [])
+    ratios = [text for one in reports for name, text in one.user_properties if name == "ratio"]
+    if ratios:
+        terminalreporter.section("ratios within this run")
+        for line in ratios:
+            terminalreporter.line(line)

@@ -1,0 +1,58 @@
+import json
+import re
+
+import pytest
+
+from ..support import ROOT, assert_refused, run
+
+
+@pytest.fixture
+def pinned(write, tmp_path, sample_text):
+    write("dev.conllu", sample_text)
+    done = run("check", "--update", "--corpus", "dev.conllu", "--system", "recency", cwd=tmp_path)
+    assert done.returncode == 0
+    return tmp_path / "baselines" / "dev.json"
+
+
+def test_the_projects_sample_baseline_holds():
+    assert run("check", "--corpus", "sample", cwd=ROOT).returncode == 0
+
+
+def test_the_packages_version_and_the_working_folder_do_not_matter(pinned):
+    pinned.write_text(re.sub(r"version:[\w.]+", "version:0", pinned.read_text()))
+    assert run("check", pinned.parent).returncode == 0
+
+
+def test_a_moved_score_fails_until_it_is_updated(pinned):
+    stored = json.loads(pinned.read_text())
+    stored["systems"][0]["metrics"]["lea"]["recall"] = 0.99
+    pinned.write_text(json.dumps(stored))
+    done = run("check", pinned.parent)
+    assert done.returncode == 1
+    assert re.search(r"lea recall +99\.00", done.stdout)
+    assert run("check", pinned.parent, "--update").returncode == 0
+    assert run("check", pinned.parent).returncode == 0
+
+
+def test_a_changed_corpus_is_reported_as_such(pinned, write, sample_text):
+    write("dev.conllu", sample_text.replace("oldest", "newest"))
+    done = run("check", pinned.parent)
+    assert done.returncode == 1
+    assert "the corpus is not the pinned one" in " ".join(done.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "not JSON"),
+        ("[]", "not a baseline"),
+        ('{"version": 2}', "Upgrade"),
+        ('{"version": 1, "corpus": "sample", "trees": null, "systems": []}', "not pinned"),
+    ],
+)
+def test_a_faulty_baseline_is_refused(write, text, cause):
+    assert_refused(run("check", write("pins/a.json", text).parent), "a.json", cause)
+
+
+def test_no_baseline_is_no_pass(tmp_path):
+    assert_refused(run("check", cwd=tmp_path), "--update")

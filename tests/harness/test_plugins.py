@@ -1,0 +1,95 @@
+"""A user's own resolver, working and failing."""
+
+import re
+
+import pytest
+
+import harness
+from harness import blindness
+from scorer import InputError, SelfCheckError
+
+from ..support import ROOT, SAMPLE, assert_refused, run, run_json
+
+HEAD = "from resolvers import *\n\ndef resolve(document, mentions):\n    "
+ALONE = "return Resolution.from_links(mentions, [])"
+
+
+def examples():
+    page = (ROOT / "docs" / "resolvers.md").read_text(encoding="utf-8")
+    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+
+
+def test_the_manuals_examples_run(write):
+    plain, with_options = (write(f"r{at}.py", code) for at, code in enumerate(examples()))
+    names = plain, with_options, f"{with_options}:window=0"
+    scores = [one["metrics"]["conll"]["f1"] for one in run_json("compare", *names)["systems"]]
+    assert min(scores[:2]) > scores[2] > 0
+    assert "both are" in run("explain", "sample", "--resolver", plain).stdout
+    assert len(run_json("ablate", with_options)["ablations"]) == 2
+
+
+def test_entry_points_are_found_and_a_broken_one_harms_no_other(write, tmp_path):
+    write("mine.py", '"""Mine."""\n' + HEAD + ALONE)
+    write("mine-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: mine\nVersion: 1\n")
+    write("mine-1.dist-info/entry_points.txt", "[coref_harness.resolvers]\nmine = mine\nbad = no\n")
+    env = {"PYTHONPATH": str(tmp_path)}
+    listed = {one["name"]: one["description"] for one in run_json("list", env=env)["resolvers"]}
+    assert listed["mine"] == "Mine."
+    assert listed["bad"].startswith("Broken")
+    assert run("compare", "mine", "sieve", env=env).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return 1 / 0", "ZeroDivisionError"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("return []", "not a Resolution"),
+        ("return Resolution([mentions, mentions])", "given twice"),
+        ("return Resolution([[Mention.span(0, 10**4, 0)]])", "rising word positions"),
+        ("return Resolution([[m] for m in mentions], [Link(*mentions[:2])])", "within one entity"),
+    ],
+)
+def test_a_failing_resolver_is_named_with_the_document(write, body, cause):
+    with pytest.raises(InputError, match=rf"mine\.py.*ferry.*{cause}"):
+        harness.compare(write("mine.py", HEAD + body))
+
+
+@pytest.mark.parametrize(
+    ("system", "hint"),
+    [
+        ("seive", "Did you mean 'sieve'"),
+        ("sieve:windw=2", "Did you mean 'window'"),
+        ("sieve:window=two", "a whole number"),
+        ("sieve:order=best", "one of cues"),
+    ],
+)
+def test_a_misspelling_gets_a_hint(system, hint):
+    assert_refused(run("compare", system), hint)
+
+
+def test_what_a_resolver_prints_stays_out_of_the_result(write):
+    path = write("loud.py", "print('loading')\n" + HEAD + "print('working'); " + ALONE)
+    assert run_json("compare", path)["systems"]
+    assert run("resolve", SAMPLE, "--resolver", path).stdout.startswith("# newdoc")
+
+
+def test_a_resolver_is_given_no_gold(write):
+    checks = "assert not (document.annotations or document.id or document.genre); "
+    checks += "assert not any('Entity' in row for row in document.rows); "
+    assert harness.compare(write("spy.py", HEAD + checks + ALONE)).systems
+
+
+def test_a_leak_in_the_document_fails_the_self_check(monkeypatch):
+    monkeypatch.setattr(blindness, "plain_row", lambda row: row)
+    with pytest.raises(SelfCheckError, match=r"blind to gold.*rows"):
+        harness.compare("singletons")
+
+
+def test_a_leak_in_the_order_of_gold_mentions_fails_the_self_check(monkeypatch):
+    def by_entity(entities):
+        return {mention: mention for entity in entities for mention in entity}
+
+    monkeypatch.setattr(blindness, "gold_mentions", by_entity)
+    with pytest.raises(SelfCheckError, match=r"blind to gold.*gold mentions"):
+        harness.compare("singletons", mentions="gold")

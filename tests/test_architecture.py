@@ -1,0 +1,45 @@
+"""Imports run one way, and the public API is what `__all__` says."""
+
+import ast
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from .support import ROOT
+
+FORBIDDEN = {
+    "scorer": ("harness", "resolvers", "typer", "rich", "polars"),
+    "resolvers": ("harness", "scorer.metrics", "scorer.scoring", "scorer.key", "scorer.alignment"),
+    "resolvers/arkref": ("sieve",),
+}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module or ''}.{alias.name}".lstrip(".") for alias in node.names)
+
+
+@pytest.mark.parametrize("package", FORBIDDEN)
+def test_imports_run_one_way(package):
+    found = [name for path in (ROOT / package).rglob("*.py") for name in imports_of(path)]
+    assert found
+    assert [name for name in found if name.startswith(FORBIDDEN[package])] == []
+
+
+@pytest.mark.parametrize("package", ["scorer", "resolvers", "harness"])
+def test_every_public_name_exists_and_is_documented(package):
+    module = import_module(package)
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    for name in module.__all__:
+        assert getattr(module, name)
+        assert name in manual
+
+
+def test_the_command_line_starts_without_heavy_libraries():
+    code = "import sys, harness.cli; print(*{'polars', 'numpy', 'jinja2'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
