@@ -1,6 +1,10 @@
 """The `harness` command."""
 
+import gc
+
 from scorer.exits import run
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _start() -> None:
@@ -10,6 +14,8 @@ def _start() -> None:
 
 
 def main() -> None:
+    # A book is millions of long-lived objects, which the default would scan again and again.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     run(_start)
 
 

@@ -1,7 +1,7 @@
 """Points for and against an entity as a pronoun's antecedent.
 
-The points started as the rounded weights of a log-linear ranker fitted on GUM train: four points make
-an antecedent about e times as likely.
+The points started as the rounded weights of a log-linear ranker fitted on GUM train: four points
+make an antecedent about e times as likely.
 """
 
 from collections.abc import Iterator, Sequence
