@@ -48,8 +48,6 @@ class Datasets:
 
 
 def _by_name(folder: Path) -> dict[str, Path]:
-    if not folder.is_dir():
-        raise InputError("give two files or two folders; this is no folder.", Place(str(folder)))
     files: dict[str, Path] = {}
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
@@ -68,6 +66,10 @@ def score_datasets(
     key_folder: Path, response_folder: Path, score: Callable[[Path, Path], Result]
 ) -> Datasets:
     """Files pair by their names without extensions, so the two sides may differ in format."""
+    for folder in key_folder, response_folder:
+        if not folder.is_dir():
+            cause = "give two files or two folders; this is no folder."
+            raise InputError(cause, Place(str(folder)))
     keys, responses = _by_name(key_folder), _by_name(response_folder)
     for own, other, folder in (keys, responses, response_folder), (responses, keys, key_folder):
         for name in sorted(own.keys() - other.keys()):

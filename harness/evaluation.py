@@ -70,10 +70,10 @@ class Trial:
     def parsed(self) -> Document:
         return parsed_version(self._case.key, self._case.trees, self._case.task.parser, self._log)
 
-    @property
-    def tagged(self) -> Document:
-        """The key if it has tags of its own, since they are gold, and otherwise its parse."""
-        return self._case.key if self._case.key.has_tree else self.parsed
+    def tagged(self, key: Key) -> Document:
+        """A key from `run`, with its own tags if it has any, and otherwise those of its parse."""
+        has_parse = not key.document.has_tree and key.document.forms == self._case.key.forms
+        return self.parsed if has_parse else key.document
 
     @cached_property
     def _stage(self) -> Stage:

@@ -1,6 +1,7 @@
 """Retake docs/pictures/ on the bundled sample. Needs chromium on PATH."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,7 @@ def report(page: Page) -> None:
         path = Path(folder, "report.html")
         path.write_text(harness("report sieve arkref"), encoding="utf-8")
         page.goto(path.as_uri())
-    page.locator("#text td:last-child .mention", has_text="its").first.click()
+    page.locator("#text td:last-child .mention", has_text=re.compile(r"^it\d")).first.click()
     page.evaluate("scrollTo(0, 0)")
     page.screenshot(path=PICTURES / "report.png")
 
@@ -47,4 +48,4 @@ if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for take in terminal, report:
-            take(browser.new_page(viewport={"width": 1200, "height": 1500}))
+            take(browser.new_page(viewport={"width": 1400, "height": 1560}))

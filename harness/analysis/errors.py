@@ -57,12 +57,13 @@ def profile(trial: Trial, system: System) -> Profile:
     key, output = trial.run(system)
     headed = key.heads_of(output.response)
     score = key.score(output.response, headed)
+    tagged = trial.tagged(key)
     has_heads = "first-node" not in score.head_sources
     diagnosis = Diagnosis(key.align(output.response, headed), key.settings.singletons, has_heads)
     repairs = {kind: [kind] for kind in ERROR_TYPES} | {_ALL: list(ERROR_TYPES)}
     return Profile(
         score,
-        {(e.type, e.mention.nodes): _found(trial.tagged, e) for e in diagnosis.errors()},
+        {(e.type, e.mention.nodes): _found(tagged, e) for e in diagnosis.errors()},
         {
             name: score._replace(counts=diagnosis.counts_if_repaired(kinds))
             for name, kinds in repairs.items()

@@ -32,7 +32,7 @@ class _Finding(NamedTuple):
 
 def _examine(system: System, trial: Trial) -> _Finding:
     key, output = trial.run(system)
-    tagged = trial.tagged
+    tagged = trial.tagged(key)
     headed = key.heads_of(output.response)
     sides = {"key": key.headed.entities, "response": headed.entities}
     finding = _Finding(key.score(output.response, headed), Counter(), Counter())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from scorer import Document, Mention
+from scorer import Document, InputError, Mention
 from scorer.document import Entity, reading_order
 from scorer.key import Key
 
@@ -41,12 +41,17 @@ def gather(evaluation: Evaluation, systems: Sequence[System], seed: int | None) 
 
 
 def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
-    document = trial.key.document
-    key_mentions = _in_order(trial.key.headed.entities)
+    # A key with character offsets has words only once it is lined up with a response.
+    key, _ = trial.run(systems[0])
+    document = key.document
+    key_mentions = _in_order(key.headed.entities)
     examined = _Examined([], [], _text(document))
     examined.text["key"] = [[m.start, m.end, entity] for m, entity in key_mentions.items()]
     examined.text["systems"] = []
     for system in systems:
+        if trial.run(system)[0].document.forms != document.forms:
+            cause = "the systems split this text into different words. Report each by itself."
+            raise InputError(cause, document.place)
         examined.scored.extend(score_systems([system], trial))
         examined.profiles.append(profile(trial, system))
         examined.text["systems"].append(_side(*trial.run(system), list(key_mentions)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from scorer.problems import printable
 
-from .model import Sheet, Table
+from .model import Column, Sheet, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 # An underscore inside a word is not emphasis, and names read better without a backslash there.
@@ -33,27 +33,31 @@ def as_csv(sheet: Sheet) -> str:
     """Unrounded fractions. Several tables become one, told apart by a first column."""
     import polars as pl
 
+    is_mixed = bool(sheet.tables[1:])
     signature = {"signature": sheet.signature} if sheet.signature else {}
+    own = (name for table in sheet.tables for column in table.columns for name in _headers(column))
+    names = list(dict.fromkeys([*["table"] * is_mixed, *own, *signature]))
     records = [
-        ({"table": table.name} if sheet.tables[1:] else {}) | record
+        {"table": table.name, **record, **signature}
         for table in sheet.tables
         for record in _csv_records(table)
     ]
-    names = dict.fromkeys(name for record in records for name in record)
-    rows = [dict.fromkeys(names) | record | signature for record in records]
-    return pl.DataFrame(rows, infer_schema_length=None).write_csv()
+    return pl.DataFrame({name: [one.get(name) for one in records] for name in names}).write_csv()
+
+
+def _headers(column: Column) -> list[str]:
+    is_interval = column.kind.endswith("interval")
+    return [f"{column.name}_low", f"{column.name}_high"] if is_interval else [column.name]
 
 
 def _csv_records(table: Table) -> Iterator[dict[str, Any]]:
     for row in table.rows:
         record: dict[str, Any] = {}
-        for (name, _, kind, *_), value in zip(table.columns, row, strict=True):
-            if kind.endswith("interval"):
-                record[f"{name}_low"], record[f"{name}_high"] = value or (None, None)
-            elif isinstance(value, str):
-                record[name] = "'" * bool(_FORMULA.match(value)) + printable(value)
-            else:
-                record[name] = value
+        for column, value in zip(table.columns, row, strict=True):
+            if isinstance(value, str):
+                value = "'" * bool(_FORMULA.match(value)) + printable(value)
+            values = value if isinstance(value, tuple) else [value]
+            record.update(zip(_headers(column), values, strict=False))
         yield record
 
 

@@ -65,9 +65,9 @@ def _mention_lines(mention: _Record, in_full: bool) -> Iterator[tuple[int, str]]
         if mention["evidence"]:
             yield 2, mention["evidence"]
     elif mention["has_key_antecedent"]:
-        yield 2, "not linked (wrong: the key gives it an antecedent)"
+        yield 2, "no antecedent (wrong: the key gives it one)"
     elif in_full:
-        yield 2, "not linked" if mention["decisions"] else "not linked: no rule had a candidate"
+        yield 2, "no antecedent" + ": no rule had a candidate" * (not mention["decisions"])
     for decision in mention["decisions"]:
         if in_full or not mention["antecedent"] or decision["pass"] == mention["pass"]:
             yield from _decision_lines(decision, None if in_full else _MOST_REJECTED)

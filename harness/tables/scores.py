@@ -97,6 +97,10 @@ def comparison_sheet(comparison: "Comparison", chosen: Sequence[str] = ()) -> Sh
         ]
         for system in comparison.systems
     ]
+    if first.interval is None:
+        # The p-value then belongs beside its difference.
+        columns.append(columns.pop(-4))
+        rows = [[*row[:-4], *row[-3:], row[-4]] for row in rows]
     filled = {column for at, column in enumerate(columns) if any(r[at] is not None for r in rows)}
     table = Table("systems", columns, rows).keeping(lambda one: one in filled or one in metrics)
     return Sheet([table], comparison.signature, _notes(comparison), comparison.warnings)
@@ -107,7 +111,7 @@ def _notes(comparison: "Comparison") -> list[str]:
     notes = []
     if last is not first:
         tested = "; p is Holm-corrected" * (last.p_value is not None)
-        notes.append(f"Δ is CoNLL minus the first row's{tested}. The best figures are marked.")
+        notes.append(f"Δ is CoNLL minus the first row's{tested}. The best is marked.")
     if "|seed:" in comparison.signature and first.interval is None:
         from scorer.significance import LEAST_DOCUMENTS
 

@@ -72,7 +72,7 @@ def _check_encoding(block: str, lines: list[str], first: Place) -> None:
         return
     offset = next(offset for offset, line in enumerate(lines) if not _is_text(line))
     raise InputError(
-        "the text is not UTF-8. Save or convert the file as UTF-8.",
+        "the text is not UTF-8, or holds a NUL. Save or convert the file as UTF-8.",
         first.at((first.line or 1) + offset),
     )
 

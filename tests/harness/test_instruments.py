@@ -24,7 +24,7 @@ def test_explain_gives_the_antecedent_and_why_others_lost(write, resolver):
     assert "pronoun → [Mary] s1:1" in linked
     assert "rejected [boats] s1:3" in linked
     unlinked = run("explain", path, "--resolver", resolver, "--mention", "s2:him").stdout
-    assert "not linked" in unlinked
+    assert "no antecedent" in unlinked
     assert "rejected [Mary] s1:1: its gender is female, not male" in unlinked
 
 
@@ -75,6 +75,11 @@ def test_errors_needs_no_trees():
     found = run_json("errors", INPUTS / "conll-2012.conll", "--corpus", INPUTS / "key.conll")
     assert found["errors"][0]["type"] == "wrong span"
     assert found["errors"][0]["count"] > 0
+
+
+def test_errors_quotes_the_words_that_character_offsets_were_mapped_to():
+    found = run_json("errors", INPUTS / "key.conllu", "--corpus", INPUTS / "fastcoref.jsonlines")
+    assert any("the harbour with [her] ." in row["example"] for row in found["examples"])
 
 
 def test_repairing_all_of_xrenners_errors_gives_100():

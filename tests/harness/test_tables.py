@@ -41,6 +41,12 @@ def test_csv():
     assert (float(rows[1]["f1"]), rows[1]["signature"]) == (1 / 3, "a:b")
 
 
+def test_csv_splits_an_interval_and_keeps_the_header_of_an_empty_table():
+    columns = [Column("range", "range", "interval")]
+    assert as_csv(Sheet([Table("t", columns, [])])) == "range_low,range_high\n"
+    assert as_csv(Sheet([Table("t", columns, [[None], [(0.5, 1.0)]])])).endswith("\n,\n0.5,1.0\n")
+
+
 def test_markdown():
     assert r"| a_b\&c\|d | 33.33 |" in as_markdown(SHEET)
     assert r"| \<b\>\*y\* | **100.00** |" in as_markdown(SHEET)
