@@ -17,11 +17,16 @@ from .options import Options
 Rejected = list[tuple[Mention, str | Evidence]]
 
 
+def _nominals_first(phrase: Phrase) -> tuple[bool, int, int]:
+    return not phrase.is_nominal, phrase.start, -phrase.end
+
+
 class Entity:
     __slots__ = ("content", "features", "first", "members", "voice")
 
     def __init__(self, phrase: Phrase) -> None:
         self.members = [phrase]
+        # Its first noun or name, if it has one.
         self.first = phrase
         self.features = phrase.features
         self.content = set(phrase.content)
@@ -30,7 +35,7 @@ class Entity:
 
     def absorb(self, other: "Entity") -> None:
         self.members += other.members
-        self.first = min(self.first, other.first, key=lambda one: (one.start, -one.end))
+        self.first = min(self.first, other.first, key=_nominals_first)
         self.features |= other.features
         self.content |= other.content
         self.voice = self.voice or other.voice
@@ -100,7 +105,7 @@ class Discourse:
         return self._entities[phrase]
 
     def looks_back(self, phrase: Phrase) -> bool:
-        """Only an entity's first mention looks for an antecedent by its words."""
+        """Only an entity's first noun or name looks for an antecedent by its words."""
         return self._entities[phrase].first is phrase
 
     def is_banned(self, phrase: Phrase) -> bool:

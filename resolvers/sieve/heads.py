@@ -49,7 +49,11 @@ def _other_thing(discourse: Discourse, phrase: Phrase, other: Phrase) -> str:
     if phrase.role == "compound" and (is_one_word or not phrase.is_name):
         return "the mention only modifies another noun"
     if phrase.is_name:
-        return ""
+        is_qualified = len(other.name) > len(phrase.name) and other.name[0] < other.head
+        is_other_name = is_qualified and phrase.determiner is Determiner.BARE
+        return "a further name before the head makes it another thing" if is_other_name else ""
+    if other.role == "compound":
+        return "it only modifies another noun"
     if is_one_word and phrase.determiner is Determiner.BARE and distance > 1:
         return "a bare noun does not refer that far back"
     if is_one_word and phrase.determiner is not Determiner.DEFINITE and distance > _REACH:

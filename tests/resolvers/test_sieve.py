@@ -160,6 +160,12 @@ def test_quoted_i_is_the_speech_verbs_subject_and_not_the_narrator():
         "said/VERB/0/root/say Mary/PROPN/5/nsubj"
     )
     assert chains("sieve", does("I"), quoted) == [["I", "Mary"]]
+    full_name = "Mary/PROPN/0/root Berg/PROPN/1/flat"
+    assert chains("sieve", full_name, quoted) == [["Mary Berg", "I", "Mary"]]
+
+
+def test_a_qualified_name_is_another_place():
+    assert chains("sieve", "North/PROPN/2/compound Wales/PROPN/0/root", "Wales/PROPN/0/root") == []
 
 
 def test_you_is_the_addressee_and_a_speaker_has_a_name():
