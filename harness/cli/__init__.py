@@ -9,10 +9,10 @@ from scorer import __version__
 from .analysing import ablate, errors, mentions
 from .checking import check
 from .comparing import compare, report
+from .lifecycle import guarded
 from .listing import list_all
 from .resolving import explain, resolve
 from .scoring import score, validate
-from .session import guarded
 
 app = typer.Typer(
     add_completion=False,

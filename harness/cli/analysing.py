@@ -8,7 +8,7 @@ from typer import Option
 from scorer import InputError
 
 from . import options
-from .session import evaluating, noting_sample, show
+from .lifecycle import evaluating, noting_sample, show
 
 if TYPE_CHECKING:
     from ..evaluation import Task

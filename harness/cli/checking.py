@@ -12,7 +12,7 @@ from scorer.problems import Place
 
 from ..tables.model import Column, Sheet, Table
 from . import options
-from .session import evaluating, show
+from .lifecycle import evaluating, show
 
 if TYPE_CHECKING:
     from ..baselines import Baseline, Pin

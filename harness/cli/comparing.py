@@ -7,7 +7,7 @@ from typer import Option
 from ..breakdowns import breakdown
 from ..tables.scores import breakdown_table, comparison_sheet
 from . import options
-from .session import evaluating, noting_sample, show, warn, with_breakdown
+from .lifecycle import evaluating, noting_sample, show, warn, with_breakdown
 
 if TYPE_CHECKING:
     from ..evaluation import Task

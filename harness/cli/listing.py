@@ -4,7 +4,7 @@ from scorer import InputError
 
 from ..tables.model import Column, Sheet, Table
 from . import options
-from .session import show, working
+from .lifecycle import show, working
 
 
 def _joined(defaults: dict[str, str]) -> str:

@@ -12,7 +12,7 @@ from scorer.problems import Log, quoted
 from scorer.result import JSON_VERSION
 
 from . import options
-from .session import print_json, show, warn, working
+from .lifecycle import print_json, show, warn, working
 
 if TYPE_CHECKING:
     from ..inputs import Item

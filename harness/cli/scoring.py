@@ -17,7 +17,7 @@ from ..breakdowns import breakdown
 from ..tables.model import Column, Sheet, Table
 from ..tables.scores import breakdown_table, datasets_sheet, score_sheet
 from . import options
-from .session import show, with_breakdown, working
+from .lifecycle import show, with_breakdown, working
 
 
 @options.with_settings

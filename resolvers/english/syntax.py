@@ -6,7 +6,6 @@ from functools import lru_cache
 from scorer import Document, Word
 from scorer.words import ROOT
 
-SUBJECTS = frozenset({"nsubj", "csubj"})
 OBJECTS = frozenset({"obj", "iobj"})
 CLAUSES = frozenset({"root", "ccomp", "advcl", "acl", "csubj", "parataxis"})
 _NEGATIONS = frozenset({"not", "n't", "n’t", "never", "no", "neither", "nor", "hardly"})
