@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from scorer import InputError, Result
 from scorer.formats.lines import FilePath
+from scorer.key import Key
 from scorer.result import JSON_VERSION, DocumentScore, metrics_to_dict, signature
 from scorer.settings import Average, Heads, Match, Settings, Zeros
 
 from .corpora import SAMPLE
 from .evaluation import Evaluation, Task, Trial
+from .running import Output
 from .systems import System, systems_named
 
 if TYPE_CHECKING:
@@ -75,15 +77,15 @@ class Scored(NamedTuple):
     seconds: float | None
 
 
-def score_systems(systems: Sequence[System], trial: Trial) -> list[Scored]:
-    scored = []
-    for system in systems:
-        key, output = trial.run(system)
-        headed = key.heads_of(output.response)
-        modes = key.settings.singletons, not key.settings.singletons
-        chosen, other = (key.score(output.response, headed, mode) for mode in modes)
-        scored.append(Scored(chosen, other, output.seconds))
-    return scored
+def score_output(key: Key, output: Output) -> Scored:
+    headed = key.heads_of(output.response)
+    modes = key.settings.singletons, not key.settings.singletons
+    chosen, other = (key.score(output.response, headed, mode) for mode in modes)
+    return Scored(chosen, other, output.seconds)
+
+
+def _score_systems(systems: Sequence[System], trial: Trial) -> list[Scored]:
+    return [score_output(*trial.run(system)) for system in systems]
 
 
 def summarise(
@@ -116,7 +118,7 @@ def summarise(
 def run_comparison(
     evaluation: Evaluation, systems: Sequence[System], seed: int | None
 ) -> Comparison:
-    documents = evaluation.each(partial(score_systems, systems))
+    documents = evaluation.each(partial(_score_systems, systems))
     return summarise(evaluation, systems, documents, seed)
 
 

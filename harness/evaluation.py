@@ -62,7 +62,6 @@ class Trial:
     def __init__(self, case: _Case, log: Log) -> None:
         self._case = case
         self._log = log
-        self._last: tuple[System, tuple[Key, Output]] | None = None
         self.key = Key(case.key, case.task.settings, log)
         selfcheck.check_key_against_itself(self.key)
 
@@ -92,12 +91,6 @@ class Trial:
 
     def run(self, system: System) -> tuple[Key, Output]:
         """The output, and the key as it lines up with that output."""
-        # Only the last is kept: `ablate` runs dozens of variants on one document.
-        if self._last is None or self._last[0] is not system:
-            self._last = system, self._run(system)
-        return self._last[1]
-
-    def _run(self, system: System) -> tuple[Key, Output]:
         if not isinstance(system, Predictions):
             return self.key, self._stage.run(system)
         own = self._case.key

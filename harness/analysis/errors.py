@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from scorer import Document, errors
 from scorer.errors import ERROR_TYPES, Diagnosis, Error
+from scorer.key import Key
 from scorer.result import DocumentScore, signature
 
 from ..evaluation import Evaluation, Trial
+from ..running import Output
 from ..systems import System
 from ..tables.model import Column, Sheet, Table
 from .judging import MENTION_TYPES, mention_type
@@ -53,8 +55,7 @@ def _found(document: Document, error: Error) -> Found:
     return Found(error.type, kind, place_of(document, error.mention), example)
 
 
-def profile(trial: Trial, system: System) -> Profile:
-    key, output = trial.run(system)
+def profile(trial: Trial, key: Key, output: Output) -> Profile:
     headed = key.heads_of(output.response)
     score = key.score(output.response, headed)
     tagged = trial.tagged(key)
@@ -72,7 +73,7 @@ def profile(trial: Trial, system: System) -> Profile:
 
 
 def _examine(systems: Sequence[System], trial: Trial) -> list[Profile]:
-    return [profile(trial, system) for system in systems]
+    return [profile(trial, *trial.run(system)) for system in systems]
 
 
 def errors_sheet(evaluation: Evaluation, systems: Sequence[System], examples: int) -> Sheet:

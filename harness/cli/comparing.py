@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from ..breakdowns import breakdown
-from ..tables.scores import breakdown_table, comparison_sheet
+from ..tables.scores import comparison_sheet
 from . import options
-from .lifecycle import evaluating, noting_sample, show, warn, with_breakdown
+from .lifecycle import evaluating, noting_sample, show_scores, warn
 
 if TYPE_CHECKING:
     from ..evaluation import Task
@@ -38,11 +37,8 @@ def compare(
     chosen, systems = options.metric_names(metrics), systems_named(names)
     with evaluating(task, systems, jobs) as evaluation:
         comparison = run_comparison(evaluation, systems, seed if significance else None)
-    sheet, data = noting_sample(comparison_sheet(comparison, chosen), task), comparison.to_dict()
-    if by:
-        sheet = with_breakdown(sheet, breakdown_table(comparison, by, chosen), format)
-        data["breakdown"] = breakdown(comparison, by).to_dicts()
-    show(sheet, format, data)
+    sheet = noting_sample(comparison_sheet(comparison, chosen), task)
+    show_scores(comparison, sheet, format, by, chosen)
 
 
 @options.with_task

@@ -10,12 +10,15 @@ from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 from scorer.exits import run
-from scorer.result import JSON_VERSION
+from scorer.result import JSON_VERSION, Result
 
-from ..tables.model import Sheet, Table
+from ..breakdowns import By, breakdown
+from ..tables.model import Sheet
+from ..tables.scores import breakdown_table
 from .options import Format
 
 if TYPE_CHECKING:
+    from ..comparison import Comparison
     from ..evaluation import Evaluation, Task
     from ..systems import System
 
@@ -77,9 +80,22 @@ def noting_sample(sheet: Sheet, task: "Task") -> Sheet:
     return replace(sheet, notes=[*sheet.notes, _SAMPLE_NOTE]) if task.corpus == SAMPLE else sheet
 
 
-def with_breakdown(sheet: Sheet, table: Table, format: Format) -> Sheet:
-    """A spreadsheet wants the breakdown alone."""
-    return replace(sheet, tables=[table] if format == "csv" else [*sheet.tables, table])
+def show_scores(
+    scored: "Result | Comparison",
+    sheet: Sheet,
+    format: Format,
+    by: By | None,
+    chosen: Sequence[str],
+) -> None:
+    data = scored.to_dict()
+    if by:
+        frame = breakdown(scored, by)
+        data["breakdown"] = frame.to_dicts()
+        systems = 0 if isinstance(scored, Result) else len(scored.systems)
+        table = breakdown_table(frame, by, chosen, systems)
+        # A spreadsheet wants the breakdown alone.
+        sheet = replace(sheet, tables=[table] if format == "csv" else [*sheet.tables, table])
+    show(sheet, format, data)
 
 
 def print_json(data: object) -> None:

@@ -13,11 +13,10 @@ from scorer.formats import FORMATS
 from scorer.problems import printable
 from scorer.settings import Settings
 
-from ..breakdowns import breakdown
 from ..tables.model import Column, Sheet, Table
-from ..tables.scores import breakdown_table, datasets_sheet, score_sheet
+from ..tables.scores import datasets_sheet, score_sheet
 from . import options
-from .lifecycle import show, with_breakdown, working
+from .lifecycle import show, show_scores, working
 
 
 @options.with_settings
@@ -61,11 +60,7 @@ def score(
         return
     with working() as progress:
         result = score_pair(key, response, progress=progress)
-    sheet, data = score_sheet(result, chosen), result.to_dict()
-    if by:
-        sheet = with_breakdown(sheet, breakdown_table(result, by, chosen), format)
-        data["breakdown"] = breakdown(result, by).to_dicts()
-    show(sheet, format, data)
+    show_scores(result, score_sheet(result, chosen), format, by, chosen)
 
 
 def validate(

@@ -10,7 +10,7 @@ from scorer.key import Key
 
 from ..analysis.errors import Profile, profile, profile_table
 from ..analysis.judging import Judge
-from ..comparison import Comparison, Scored, score_systems, summarise
+from ..comparison import Comparison, Scored, score_output, summarise
 from ..evaluation import Evaluation, Trial
 from ..running import Output
 from ..systems import System
@@ -41,21 +41,20 @@ def gather(evaluation: Evaluation, systems: Sequence[System], seed: int | None) 
 
 
 def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
+    runs = [trial.run(system) for system in systems]
     # A key with character offsets has words only once it is lined up with a response.
-    key, _ = trial.run(systems[0])
-    document = key.document
-    key_mentions = _in_order(key.headed.entities)
-    examined = _Examined([], [], _text(document))
-    examined.text["key"] = [[m.start, m.end, entity] for m, entity in key_mentions.items()]
-    examined.text["systems"] = []
-    for system in systems:
-        if trial.run(system)[0].document.forms != document.forms:
-            cause = "the systems split this text into different words. Report each by itself."
-            raise InputError(cause, document.place)
-        examined.scored.extend(score_systems([system], trial))
-        examined.profiles.append(profile(trial, system))
-        examined.text["systems"].append(_side(*trial.run(system), list(key_mentions)))
-    return examined
+    shown = runs[0][0]
+    if any(key.document.forms != shown.document.forms for key, _ in runs):
+        cause = "the systems split this text into different words. Report each by itself."
+        raise InputError(cause, shown.document.place)
+    key_mentions = _in_order(shown.headed.entities)
+    text = _text(shown.document) | {
+        "key": [[m.start, m.end, entity] for m, entity in key_mentions.items()],
+        "systems": [_side(*run, list(key_mentions)) for run in runs],
+    }
+    return _Examined(
+        [score_output(*run) for run in runs], [profile(trial, *run) for run in runs], text
+    )
 
 
 def _text(document: Document) -> dict[str, Any]:

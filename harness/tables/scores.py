@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from scorer import Result, Score
 from scorer.metrics import CONLL
 
-from ..breakdowns import By, breakdown
+from ..breakdowns import By
 from .model import Column, Sheet, Table
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ..comparison import Comparison
     from ..datasets import Datasets
 
@@ -29,6 +31,12 @@ TITLES = {
 _PARTS = {"recall": "R", "precision": "P", "f1": "F1"}
 _SYSTEM = Column("system", "system", "text")
 _DIFFERENCE = Column("difference", "Δ", "difference")
+_TIME = Column("seconds", "time", "seconds")
+_P = Column("p_value", "p", "p")
+_INTERVALS = (
+    Column("interval", "CoNLL\n95% interval", "interval", opens_block=True),
+    Column("difference_interval", "Δ\n95% interval", "difference interval"),
+)
 
 
 def _value(metrics: Mapping[str, Score], name: str) -> float | None:
@@ -78,31 +86,24 @@ def comparison_sheet(comparison: "Comparison", chosen: Sequence[str] = ()) -> Sh
     first = comparison.systems[0]
     metrics = _metric_columns(chosen, marks_best=True)
     other = "without" if first.result.settings.singletons else "with"
-    columns = [
-        _SYSTEM,
-        *metrics,
-        Column(f"conll_{other}_singletons", f"{other}\nsingletons", marks_best=True),
-        _DIFFERENCE,
-        Column("seconds", "time", "seconds"),
-        Column("interval", "CoNLL\n95% interval", "interval", opens_block=True),
-        Column("difference_interval", "Δ\n95% interval", "difference interval"),
-        Column("p_value", "p", "p"),
+    singletons = Column(f"conll_{other}_singletons", f"{other}\nsingletons", marks_best=True)
+    # Each of these is named after a field of the system's result.
+    fields = [_DIFFERENCE, _TIME, *_INTERVALS, _P] if first.interval else [_DIFFERENCE, _P, _TIME]
+    fields = [
+        column
+        for column in fields
+        if any(getattr(system, column.name) is not None for system in comparison.systems)
     ]
     rows = [
         [
             system.name,
             *(_value(system.result.metrics, column.name) for column in metrics),
-            *(system.conll_other_singletons, system.difference, system.seconds),
-            *(system.interval, system.difference_interval, system.p_value),
+            system.conll_other_singletons,
+            *(getattr(system, column.name) for column in fields),
         ]
         for system in comparison.systems
     ]
-    if first.interval is None:
-        # The p-value then belongs beside its difference.
-        columns.append(columns.pop(-4))
-        rows = [[*row[:-4], *row[-3:], row[-4]] for row in rows]
-    filled = {column for at, column in enumerate(columns) if any(r[at] is not None for r in rows)}
-    table = Table("systems", columns, rows).keeping(lambda one: one in filled or one in metrics)
+    table = Table("systems", [_SYSTEM, *metrics, singletons, *fields], rows)
     return Sheet([table], comparison.signature, _notes(comparison), comparison.warnings)
 
 
@@ -122,15 +123,15 @@ def _notes(comparison: "Comparison") -> list[str]:
     return notes
 
 
-def breakdown_table(scored: "Result | Comparison", by: By, chosen: Sequence[str] = ()) -> Table:
+def breakdown_table(frame: "pl.DataFrame", by: By, chosen: Sequence[str], systems: int) -> Table:
+    """`systems` is how many rows each group has in a comparison, and 0 for a single result."""
     import polars as pl
 
-    frame = breakdown(scored, by)
     labels, figures = [Column(by, by, "text")], _metric_columns(chosen)
-    if not isinstance(scored, Result):
+    if systems:
         place = pl.int_range(pl.len())
-        first = pl.col("conll_f1").gather(place - place % len(scored.systems))
-        gain = pl.when(place % len(scored.systems) > 0).then(pl.col("conll_f1") - first)
+        first = pl.col("conll_f1").gather(place - place % systems)
+        gain = pl.when(place % systems > 0).then(pl.col("conll_f1") - first)
         frame = frame.with_columns(difference=gain)
         labels, figures = [*labels, _SYSTEM], [*figures, _DIFFERENCE]
     size = [Column("documents", "docs", "count")] if by == "genre" else []

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from scorer import Document, Mention, Word
 
 from ..english import features, lexicon, word_lists
-from ..english.features import ANIMACY, ANIMATE, FEMALE, INANIMATE, MALE, NEUTER, PRONOUNS, Pronoun
-from ..english.syntax import is_plural, relation
+from ..english.features import ANIMACY, ANIMATE, INANIMATE, NEUTER, PRONOUNS, Pronoun
+from ..english.syntax import dependents_within, is_plural, relation
 from .options import Options
 
 
@@ -19,34 +19,31 @@ class Typed(NamedTuple):
     pronoun: Pronoun | None
     # As in `features`, with animacy standing for personhood.
     types: int
-    is_group: bool
 
 
 def typed(document: Document, mention: Mention, options: Options) -> Typed:
     head = document.head_of(mention)
-    start, end = mention.start, mention.end
-    inside = [child for child in document.children[head.position] if start <= child.position < end]
+    inside = dependents_within(document, mention)
     word = max([head, *(c for c in inside if relation(c) == "flat" and c.upos == "PROPN")])
     if any(child.deprel == "conj" for child in inside):
-        return Typed(mention, head, word, None, features.PLURAL, is_group=True)
+        return Typed(mention, head, word, None, features.PLURAL)
     if head.upos == "PRON" and (pronoun := PRONOUNS.get(head.form.lower())):
-        return Typed(mention, head, head, pronoun, pronoun.features & ~NEUTER, is_group=False)
+        return Typed(mention, head, head, pronoun, pronoun.features & ~NEUTER)
     types = _from_word_lists(head, inside) if options.word_lists else 0
     if not types and (known := lexicon.noun(word.lemma) or lexicon.noun(word.lemma.lower())):
         types = ANIMATE if known.category == "person" else INANIMATE
     if head.upos in ("NOUN", "PROPN"):
         types |= features.PLURAL if is_plural(word) else features.SINGULAR
-    return Typed(mention, head, word, None, types, is_group=False)
+    return Typed(mention, head, word, None, types)
 
 
 def _from_word_lists(head: Word, inside: list[Word]) -> int:
     if head.upos != "PROPN":
         return 0
     name = sorted([head, *(c for c in inside if relation(c) == "flat" or is_role(c, head))])
-    titles = [word.form.lower().rstrip(".") for word in name[:-1] if word_lists.is_title(word.form)]
-    for title in titles:
-        if title in word_lists.MALE_TITLES | word_lists.FEMALE_TITLES:
-            return ANIMATE | (MALE if title in word_lists.MALE_TITLES else FEMALE)
+    titles = [word.form for word in name[:-1] if word_lists.is_title(word.form)]
+    if shown := next(filter(None, map(word_lists.title_gender, titles)), 0):
+        return ANIMATE | shown
     given = next(
         (word for word in name if word >= head and not word_lists.is_title(word.form)), head
     )

@@ -7,7 +7,7 @@ from functools import lru_cache
 from scorer import Document, Word
 
 from . import lexicon, word_lists
-from .features import ANIMACY, ANIMATE, FEMALE, INANIMATE, MALE, NEUTER, PLURAL, SINGULAR, THIRD
+from .features import ANIMACY, ANIMATE, INANIMATE, NEUTER, PLURAL, SINGULAR, THIRD
 from .syntax import is_plural
 
 _PERSON = "person"
@@ -51,7 +51,7 @@ class Agreement:
             found = found & ~ANIMACY | shown
         return category, THIRD | number | found | (NEUTER if found == INANIMATE else 0)
 
-    def of_group(self, head: Word, inside: Sequence[Word]) -> int:
+    def of_group(self, inside: Sequence[Word]) -> int:
         conjuncts = (child for child in inside if child.deprel == "conj")
         words = (word for child in conjuncts for word in self._document.children[child.position])
         return THIRD | PLURAL | (SINGULAR if any(word.lemma == "or" for word in words) else 0)
@@ -66,17 +66,11 @@ class Agreement:
 
     def _of_name(self, head: Word, inside: Sequence[Word], name: Sequence[Word]) -> tuple[str, int]:
         before = [word for word in (*inside, head) if word.position < name[0].position]
-        titles = [
-            word.form.lower().rstrip(".") for word in before if word_lists.is_title(word.form)
-        ]
+        titles = [word.form for word in before if word_lists.is_title(word.form)]
         given = lexicon.first_name(name[0].form)
         is_flat = name[0].position >= head.position
         if titles and is_flat:
-            male, female = (
-                titles[0] in word_lists.MALE_TITLES,
-                titles[0] in word_lists.FEMALE_TITLES,
-            )
-            return _PERSON, ANIMATE | (MALE if male else FEMALE if female else given or 0)
+            return _PERSON, ANIMATE | (word_lists.title_gender(titles[0]) or given or 0)
         if is_flat and name[0].form in self._speakers:
             return _PERSON, ANIMATE | (given or 0)
         has_article = any(child.deprel == "det" for child in inside)

@@ -8,7 +8,7 @@ from scorer import Document, Mention, Word
 from . import features, word_lists
 from .agreement import Agreement
 from .features import PRONOUNS
-from .syntax import is_plural, relation
+from .syntax import dependents_within, is_plural, relation
 
 _MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod", "flat"})
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X", "SYM"})
@@ -37,9 +37,7 @@ class Phrase:
         head = self.head = document.head_of(mention)
         self.sentence = head.sentence
         self.role = relation(head)
-        inside = [
-            c for c in document.children[head.position] if self.start <= c.position < self.end
-        ]
+        inside = dependents_within(document, mention)
         self.is_group = any(child.deprel == "conj" for child in inside)
         self.is_name = _is_name(document, head, inside) and not self.is_group
         self.is_nominal = head.upos in ("NOUN", "PROPN", "NUM", "SYM") or self.is_group
@@ -56,7 +54,7 @@ class Phrase:
         if self.pronoun:
             self.features = self.pronoun.features
         elif self.is_group:
-            self.features = agreement.of_group(head, inside)
+            self.features = agreement.of_group(inside)
         else:
             self.category, self.features = agreement.of(head, inside, self.name)
 
@@ -73,6 +71,11 @@ class Phrase:
     @property
     def name_text(self) -> str:
         return " ".join(word.form for word in self.name)
+
+    @property
+    def is_qualified_name(self) -> bool:
+        """With a further name before its head, as in *North Wales*."""
+        return bool(self.name) and self.name[0].position < self.head.position
 
     @property
     def is_possessive(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from scorer import Document, Word
+from scorer import Document, Mention, Word
 from scorer.words import ROOT
 
 OBJECTS = frozenset({"obj", "iobj"})
@@ -41,6 +41,14 @@ def dependent(document: Document, word: Word, *relations: str) -> Word | None:
         if _without_subtype(child.deprel) in relations:
             return child
     return None
+
+
+def dependents_within(document: Document, mention: Mention) -> list[Word]:
+    """Those of the head's dependents that lie inside the mention."""
+    start, end = mention.start, mention.end
+    return [
+        child for child in document.children[int(mention.head)] if start <= child.position < end
+    ]
 
 
 def dominates(document: Document, upper: Word, lower: Word) -> bool:

@@ -1,4 +1,6 @@
-"""Closed classes of English, written from general knowledge and not from any corpus."""
+"""Closed classes of English, written from general knowledge and not extracted from a corpus."""
+
+from .features import FEMALE, MALE
 
 
 def words(text: str) -> frozenset[str]:
@@ -48,3 +50,9 @@ PEOPLE = words("people folks police")
 
 def is_title(form: str) -> bool:
     return form.lower().rstrip(".") in TITLES
+
+
+def title_gender(form: str) -> int:
+    """0 for a title such as *Dr.*, and for any other word."""
+    title = form.lower().rstrip(".")
+    return MALE if title in MALE_TITLES else FEMALE if title in FEMALE_TITLES else 0

@@ -123,14 +123,14 @@ class Discourse:
         antecedent: Phrase,
         evidence: str | Evidence,
         rejected: Rejected | None = None,
-    ) -> bool:
-        """The one place where entities merge. False if they are one already, or must stay two."""
+    ) -> None:
+        """The one place where entities merge, unless they are different speakers."""
         one, other = self._entities[phrase], self._entities[antecedent]
         if one is other:
-            return False
+            return
         if one.voice and other.voice and one.voice != other.voice:
             self.note(phrase, "", [(antecedent.mention, "the two are different speakers")])
-            return False
+            return
         smaller, larger = (one, other) if len(one.members) < len(other.members) else (other, one)
         larger.absorb(smaller)
         self._entities.update(dict.fromkeys(smaller.members, larger))
@@ -138,7 +138,6 @@ class Discourse:
         self.linked.add(phrase)
         if rejected:
             self.note(phrase, "", rejected)
-        return True
 
     def note(self, phrase: Phrase, note: str | Evidence, rejected: Rejected | None = None) -> None:
         self._decisions.append(Decision(phrase.mention, self.rule, note, rejected or ()))

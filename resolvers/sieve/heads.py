@@ -49,7 +49,7 @@ def _other_thing(discourse: Discourse, phrase: Phrase, other: Phrase) -> str:
     if phrase.role == "compound" and (is_one_word or not phrase.is_name):
         return "the mention only modifies another noun"
     if phrase.is_name:
-        is_qualified = len(other.name) > len(phrase.name) and other.name[0] < other.head
+        is_qualified = len(other.name) > len(phrase.name) and other.is_qualified_name
         is_other_name = is_qualified and phrase.determiner is Determiner.BARE
         return "a further name before the head makes it another thing" if is_other_name else ""
     if other.role == "compound":

@@ -34,7 +34,7 @@ def _other_name(discourse: Discourse, phrase: Phrase, other: Phrase) -> str:
     if not (mine <= theirs or theirs <= mine):
         return "the names differ"
     if mine != theirs:
-        if any(one.name[0].position < one.head.position for one in (phrase, other)):
+        if phrase.is_qualified_name or other.is_qualified_name:
             return "a further name before the head makes it another thing"
         is_person = (phrase.features | other.features) & ANIMATE
         if "compound" in (phrase.role, other.role) and not is_person:
