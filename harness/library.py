@@ -58,6 +58,7 @@ def compare(
     pairs: bool = False,
     by: By | None = None,
     save: FilePath | None = None,
+    repair: bool = False,
 ) -> Comparison:
     """What `harness compare` does. A system may also be a function, and a mapping labels them."""
     is_one = isinstance(systems, str | os.PathLike) or callable(systems)
@@ -72,6 +73,7 @@ def compare(
         strict,
         cache=cache and Path(cache).absolute(),
         keep_going=keep_going,
+        repair=repair,
     )
     return run_experiment(
         specs,

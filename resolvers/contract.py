@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from scorer.document import Document, Entity, Mention, checked_span, reading_order
+from scorer.formats.lines import FilePath
 from scorer.heads import derived_head
+from scorer.repair.record import Repair
 from scorer.spacing import Span
 
 
@@ -57,6 +59,8 @@ class Resolution:
     scores: Mapping[Mention, float] = field(default_factory=dict)
     # Mentions whose head is only a stand-in. They are scored with the head of the key's tree.
     headless: Collection[Mention] = frozenset()
+    # What had to be changed in a model's answer to give these entities.
+    repairs: Sequence[Repair] = ()
 
     @classmethod
     def from_links(
@@ -121,6 +125,12 @@ class Resolution:
 def _headless(document: Document, start: int, end: int) -> Mention:
     nodes = tuple(range(start, end))
     return Mention(nodes, derived_head(nodes, document) if document.has_tree else start)
+
+
+class CorpusPath(NamedTuple):
+    """The type of an option that names a corpus as `--corpus` does. It is not public."""
+
+    path: FilePath
 
 
 class Example(NamedTuple):

@@ -9,6 +9,7 @@ from operator import index
 from typing import Any, NamedTuple, TypeAlias
 
 from .problems import FullLog, InputError, Place
+from .repair.record import Repair
 from .spacing import Span, Written, running_text
 from .words import ROOT, Tree, Word, parse_tree, parse_words, plain_words
 
@@ -135,6 +136,8 @@ class Document:
     chunk: Chunk | None = field(default=None, compare=False)
     # The running text, where the file gives it.
     written: Written | None = field(default=None, compare=False)
+    # What was changed in a system's answer to give these annotations.
+    repairs: Sequence[Repair] = field(default=(), compare=False)
 
     @classmethod
     def from_words(

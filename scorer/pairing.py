@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .characters import map_to_words
 from .document import Document
 from .formats import conll2012
-from .formats.names import BY_CHARACTERS, CONLL_2012, SUBTOKENS
+from .formats.names import BY_CHARACTERS, CONLL_2012, CRAC_TEXT, SUBTOKENS
 from .problems import InputError, Log, Place, quoted
 
 Pair = tuple[Document, Document]
@@ -115,6 +115,7 @@ def check_words(key: Document, other: Document, log: Log) -> None:
     if key.forms == other.forms:
         return
     formats = key.format, other.format
+    hint = " --repair aligns a language model's answers." * (other.format == CRAC_TEXT)
     differing = [
         at
         for at, (expected, found) in enumerate(zip(key.forms, other.forms, strict=False))
@@ -125,13 +126,14 @@ def check_words(key: Document, other: Document, log: Log) -> None:
         name = f"document {quoted(key.id, 200)}" if key.id else "the document"
         raise InputError(
             f"{len(other.forms):,} words, but {name} has {len(key.forms):,} in the key. "
-            f"{_difference(key, other, at)} Both files need the same documents and tokenisation.",
+            f"{_difference(key, other, at)} Both files need the same documents and tokenisation."
+            f"{hint}",
             other.place_of(at),
         )
     for at in differing:
         cause = _difference(key, other, at)
         if CONLL_2012 not in formats and SUBTOKENS not in formats:
-            raise InputError(f"{cause} Both files need the same words.", other.place_of(at))
+            raise InputError(f"{cause} Both files need the same words.{hint}", other.place_of(at))
         log.warn(other.place_of(at), f"{cause} It is scored by position.", kind="differing words")
 
 

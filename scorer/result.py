@@ -7,6 +7,7 @@ from math import fsum
 from typing import Any, NamedTuple
 
 from .metrics import CONLL, Counts, f1
+from .repair.record import Repair
 from .settings import Average, Settings
 from .version import __version__
 
@@ -58,6 +59,7 @@ class DocumentScore(NamedTuple):
     words: int = 0
     # The counts of each class of `Settings.by`.
     classes: Mapping[str, Mapping[str, Counts]] = {}
+    repairs: Sequence[Repair] = ()
 
 
 def _divide(counts: Counts) -> Score:
@@ -144,6 +146,8 @@ def signature(
         parts["ties"] = "by-component"
     if failed := sum(document.failed for document in documents):
         parts["failed"] = str(failed)
+    if repairs := sum(len(document.repairs) for document in documents):
+        parts["repairs"] = str(repairs)
     parts |= {**inputs, "version": __version__}
     return "|".join(f"{name}:{value}" for name, value in parts.items())
 
@@ -176,6 +180,12 @@ class Result:
         named = zip(self.document_names, self.documents, strict=True)
         return [name for name, document in named if document.failed]
 
+    @property
+    def repairs(self) -> list[dict[str, Any]]:
+        """Each change that was made to the answers before they were scored."""
+        named = zip(self.document_names, self.documents, strict=True)
+        return [{"document": name, **one._asdict()} for name, own in named for one in own.repairs]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "version": JSON_VERSION,
@@ -183,7 +193,7 @@ class Result:
             "warnings": list(self.warnings),
             "metrics": metrics_to_dict(self.metrics),
             "failed": self.failed,
-        }
+        } | ({"repairs": self.repairs} if self.repairs else {})
 
     def _repr_html_(self) -> str:
         from .notebook import html_table, percent

@@ -43,12 +43,14 @@ def score(
     progress: Callable[[], object] | None = None,
     keep_going: bool = False,
     by: Trait | None = None,
+    repair: bool = False,
 ) -> Result:
     """Score a response against a key. Each is documents, a path, or "-" for stdin.
 
     `match=None` means head matching if the key has heads or trees, and exact matching otherwise.
     `progress` is called after each document. With `keep_going`, a document that the response
-    lacks counts as empty. `by` prepares the result for a breakdown by that trait.
+    lacks counts as empty. `by` prepares the result for a breakdown by that trait. With `repair`,
+    answers in CRAC's text format are aligned to the key's words.
     Raises `InputError` for a fault in either file, and under `strict` for any warning too.
     """
     settings = Settings(match, singletons, zeros, heads, average, by)
@@ -57,10 +59,16 @@ def score(
     selfcheck.check_examples()
     log = Log(strict)
     keys = annotated_in(key_path, log, key_format)
-    responses = annotated_in(response_path, log, response_format, is_key=False)
+    pairs = None
+    if repair:
+        from .repair.answers import paired_answers
+
+        pairs = paired_answers(keys, response_path, response_format, log)
+    if pairs is None:
+        pairs = pair_or_miss(keys, annotated_in(response_path, log, response_format, is_key=False))
     documents, digests = [], []
     with without_garbage_collection():
-        for document, found in pair_or_miss(keys, responses):
+        for document, found in pairs:
             digests.append(digest(document))
             if isinstance(found, Missing):
                 found.excuse(keep_going, log)
@@ -70,7 +78,10 @@ def score(
             settings = settle_match(settings, document)
             key = Key(document, settings, log)
             selfcheck.check_key_against_itself(key)
-            documents.append(key.score(response)._replace(failed=isinstance(found, Missing)))
+            own = key.score(response)
+            documents.append(
+                own._replace(failed=isinstance(found, Missing), repairs=response.repairs)
+            )
             if progress:
                 progress()
     return Result(settings, documents, {"key": short_hash(digests)}, log.warnings)

@@ -18,7 +18,7 @@ FORBIDDEN = {
 }
 # Each part of `harness` imports only from those before it.
 LAYERS = (
-    *("supervisor", "plugins", "corpora", "text", "pipeline", "evaluation", "training"),
+    *("supervisor", "corpora", "plugins", "text", "pipeline", "evaluation", "training"),
     *("experiments", "analysis", "tables", "report", "library", "cli"),
 )
 

@@ -7,14 +7,14 @@ from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from scorer import InputError, Result
+from scorer import Result
 from scorer.agreement import Disagreement, alpha, disagreement
 from scorer.alignment import align
 from scorer.key import count
 from scorer.metrics import mention
 from scorer.result import DocumentScore
 
-from ..evaluation.grading import grade
+from ..evaluation.grading import grade_alike
 from ..evaluation.scored_run import ScoredRun
 from ..pipeline.trial import Trial
 from ..plugins.systems import Predictions
@@ -47,11 +47,8 @@ class _Compared(NamedTuple):
 
 
 def _compare(others: Sequence[Predictions], trial: Trial) -> _Compared:
-    graded = [grade(trial, other) for other in others]
+    graded = grade_alike(trial, others)
     key = graded[0].key
-    if any(one.key.document.forms != key.document.forms for one in graded):
-        cause = "the files split this text into different words. Put one that has words first."
-        raise InputError(cause, key.document.place)
     sides = [(key.document, key.headed), *((one.output.response, one.headed) for one in graded)]
     scores = []
     for (first, mine), (second, theirs) in combinations(sides, 2):

@@ -8,7 +8,8 @@ from typer import Option
 from ..evaluation.breakdowns import trait_of
 from ..pipeline.settings import RunSettings
 from . import options
-from .lifecycle import aside, corpora_of, evaluating, noting_sample, show_scores, warn
+from .accounts import list_repairs, report_dry_run
+from .lifecycle import corpora_of, evaluating, noting_sample, show_scores, starting, warn
 
 _Significance = Annotated[bool, Option(help="Give intervals and p-values.")]
 _Baseline = Annotated[
@@ -35,6 +36,7 @@ def compare(
     save: Annotated[
         str | None, Option(metavar="RUN.json", help="Store the counts, to be a SYSTEM later.")
     ] = None,
+    dry_run: options.DryRunOption = False,
 ) -> None:
     """Score several systems on one corpus or several, and test their differences.
 
@@ -54,8 +56,14 @@ def compare(
     chosen, keys = options.metric_names(metrics), corpora_of(corpora)
     settings = replace(settings, scoring=replace(settings.scoring, by=trait_of(by)))
     tests = Tests(seed if significance else None, baseline, pairs)
-    with aside():
-        comparison = run_experiment(names, keys, settings, tests, evaluating, save)
+    settings, save = replace(settings, dry_run=dry_run), None if dry_run else save
+    with starting(settings) as start:
+        comparison = run_experiment(names, keys, settings, tests, start.evaluating, save)
+    if dry_run:
+        report_dry_run(comparison.usage, format == "json")
+        return
+    for system in comparison.systems if settings.repair else ():
+        list_repairs(system.name, system.repairs)
     sheet = comparison_sheet(comparison, chosen, with_pairs=pairs or format == "table")
     if columns:
         first, *rest = sheet.tables

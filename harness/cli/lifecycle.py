@@ -19,9 +19,12 @@ from ..evaluation.breakdowns import By, breakdown
 from ..pipeline.settings import RunSettings
 from ..tables.model import Sheet
 from ..tables.scores import breakdown_table
+from .accounts import report_usage
 from .options import Format
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ..evaluation.comparison import Comparison
     from ..evaluation.scored_run import ScoredRun
     from ..pipeline.run import Run
@@ -94,25 +97,57 @@ def counting(
         yield partial(progress.update, progress.add_task("", total=total), advance=1, refresh=True)
 
 
+class Starter:
+    """Starts a command's runs, which share its workers."""
+
+    def __init__(self, executor: "Executor | None") -> None:
+        self._executor = executor
+        self.runs: list[Run] = []
+
+    @contextmanager
+    def running(self, inputs: Sequence[FilePath] | int, settings: RunSettings) -> "Iterator[Run]":
+        """`inputs` are only counted. Without any, no progress is shown."""
+        from ..pipeline.run import Run
+
+        with counting(inputs, texts=True) as progress:
+            self.runs.append(run := Run(settings, self._executor, progress))
+            yield run
+
+    @contextmanager
+    def evaluating(self, corpus: Documents, settings: RunSettings) -> "Iterator[ScoredRun]":
+        from ..corpora.named import locate
+        from ..evaluation.scored_run import ScoredRun
+
+        with counting(
+            [locate(corpus)] if isinstance(corpus, str | os.PathLike) else []
+        ) as progress:
+            self.runs.append(run := ScoredRun(corpus, settings, self._executor, progress))
+            yield run
+
+
+@contextmanager
+def starting(settings: RunSettings) -> Iterator[Starter]:
+    from ..pipeline.executors import processes
+    from ..pipeline.run import usage_of
+
+    with aside(), processes(settings.jobs) as executor:
+        starter = Starter(executor)
+        try:
+            yield starter
+        finally:
+            report_usage({} if settings.dry_run else usage_of(starter.runs))
+
+
 @contextmanager
 def running(inputs: Sequence[FilePath] | int, settings: RunSettings) -> "Iterator[Run]":
-    """`inputs` are only counted. Without any, no progress is shown."""
-    from ..pipeline.executors import processes
-    from ..pipeline.run import Run
-
-    with aside(), counting(inputs, texts=True) as progress, processes(settings.jobs) as executor:
-        yield Run(settings, executor, progress)
+    with starting(settings) as start, start.running(inputs, settings) as run:
+        yield run
 
 
 @contextmanager
 def evaluating(corpus: Documents, settings: RunSettings) -> "Iterator[ScoredRun]":
-    from ..corpora.named import locate
-    from ..evaluation.scored_run import ScoredRun
-    from ..pipeline.executors import processes
-
-    files = [locate(corpus)] if isinstance(corpus, str | os.PathLike) else []
-    with aside(), counting(files) as progress, processes(settings.jobs) as executor:
-        yield ScoredRun(corpus, settings, executor, progress)
+    with starting(settings) as start, start.evaluating(corpus, settings) as run:
+        yield run
 
 
 def corpora_of(given: Sequence[str] | None) -> dict[str, FilePath]:
@@ -128,9 +163,10 @@ def each_corpus(
     from ..experiments.experiment import settings_for
 
     found = {}
-    for name, corpus in corpora_of(given).items():
-        with evaluating(corpus, settings_for(name, settings)) as scored_run:
-            found[name] = analyse(scored_run)
+    with starting(settings) as start:
+        for name, corpus in corpora_of(given).items():
+            with start.evaluating(corpus, settings_for(name, settings)) as scored_run:
+                found[name] = analyse(scored_run)
     return found
 
 

@@ -44,8 +44,9 @@ def list_all(format: options.FormatOption = "table") -> None:
     settable = [[name, text] for name, _, text in resolvers if text]
     settable.append(["(any)", _joined(defaults(MentionOptions))])
     corpora, probes = [[SAMPLE, SAMPLE_DESCRIPTION, "MIT", ""]], list[list[str]]()
-    for known, (release, *_) in catalogue().items():
-        row = [known, catalogue()[known].description, release.licence, release.citation]
+    for known, corpus in catalogue().items():
+        release = corpus.release
+        row = [known, corpus.description, release.licence, release.citation]
         (probes if release.is_probe else corpora).append(row)
     credits = [Column(title, title, "text") for title in ("licence", "citation")]
     name, described = Column("name", "name", "text"), Column("description", "description", "text")

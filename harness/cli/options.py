@@ -74,6 +74,12 @@ CacheOption = Annotated[
 KeepGoingOption = Annotated[
     bool, Option("--keep-going", help="Count a failed or missing document as empty, and go on.")
 ]
+RepairOption = Annotated[
+    bool, Option("--repair", help="Align answers in CRAC's text format to the key's words.")
+]
+DryRunOption = Annotated[
+    bool, Option("--dry-run", help="Only say how many requests a language model would be sent.")
+]
 MentionsOption = Annotated[
     Literal["detected", "gold"],
     Option("--mentions", help="Detect mentions, or give resolvers the key's, without entities."),
@@ -187,10 +193,10 @@ def _evaluating(
     settings: RunSettings,
     key_format: KeyFormatOption = None,
     response_format: ResponseFormatOption = None,
+    repair: RepairOption = False,
 ) -> RunSettings:
-    return replace(
-        settings, scoring=scoring, key_format=key_format, response_format=response_format
-    )
+    settings = replace(settings, key_format=key_format, response_format=response_format)
+    return replace(settings, scoring=scoring, repair=repair)
 
 
 for_evaluating = spread("settings", _evaluating)

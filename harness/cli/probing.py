@@ -11,7 +11,8 @@ from scorer.version import __version__
 
 from ..pipeline.settings import RunSettings
 from . import options
-from .lifecycle import aside, evaluating, running, show
+from .accounts import report_dry_run
+from .lifecycle import show, starting
 
 
 def probe(
@@ -32,6 +33,7 @@ def probe(
     cache: options.CacheOption = None,
     keep_going: options.KeepGoingOption = False,
     jobs: options.JobsOption = 1,
+    dry_run: options.DryRunOption = False,
 ) -> None:
     """Test how systems resolve ambiguous pronouns, and whether gender sways them.
 
@@ -41,22 +43,26 @@ def probe(
     """
     from ..experiments.probes.choice import suite_named
     from ..experiments.probes.suite import Bench
+    from ..pipeline.run import usage_of
     from ..plugins.systems import systems_named
     from ..tables.probes import probe_sheet
 
     settings = RunSettings(
-        parser=parser, strict=strict, cache=cache, keep_going=keep_going, jobs=jobs
+        parser=parser, strict=strict, cache=cache, keep_going=keep_going, jobs=jobs, dry_run=dry_run
     )
-    with aside():
+    with starting(settings) as start:
         systems, (chosen, cited) = systems_named(names), suite_named(suite)
-    bench = Bench(
-        lambda total: running(total, settings),
-        lambda key: evaluating(key, settings),
-        seed,
-        Log(strict),
-        [],
-    )
-    outcomes = [(system.name, chosen.try_out(system, bench)) for system in systems]
+        bench = Bench(
+            lambda total: start.running(total, settings),
+            lambda key: start.evaluating(key, settings),
+            seed,
+            Log(strict),
+            [],
+        )
+        outcomes = [(system.name, chosen.try_out(system, bench)) for system in systems]
+    if dry_run:
+        report_dry_run(usage_of(start.runs), format == "json")
+        return
     signature = f"suite:{suite}|seed:{seed}|version:{__version__}"
     warnings = list(dict.fromkeys([*bench.log.warnings, *bench.warnings]))
     records = [

@@ -1,6 +1,8 @@
 """The commands `resolve`, `parse` and `explain`."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
@@ -14,6 +16,7 @@ from scorer.result import JSON_VERSION
 
 from ..pipeline.settings import RunSettings
 from . import options
+from .accounts import report_dry_run
 from .lifecycle import print_json, running, show, warn
 
 if TYPE_CHECKING:
@@ -39,6 +42,7 @@ def resolve(
     format: Annotated[
         _Written | None, Option(help="[default: by the extension of -o, or else conllu]")
     ] = None,
+    dry_run: options.DryRunOption = False,
 ) -> None:
     """Find the entities of each document, and write them out.
 
@@ -59,7 +63,11 @@ def resolve(
         documents = run.over(sources, [named], partial(rendered, WRITERS[chosen], named))
         return joined(documents) if chosen == "conllu" else documents
 
-    _write(inputs, output, settings, texts)
+    if dry_run:
+        run = _write(inputs, os.devnull, replace(settings, dry_run=True), texts)
+        report_dry_run(run.usage, as_json=False)
+    else:
+        _write(inputs, output, settings, texts)
 
 
 def _format_for(output: str | None) -> str:
@@ -115,7 +123,7 @@ def _write(
     output: str | None,
     settings: RunSettings,
     texts: "Callable[[Run, Iterable[Source | InputError]], Iterable[str]]",
-) -> None:
+) -> "Run":
     from scorer.files import replacing
 
     from ..corpora.named import locate
@@ -133,6 +141,7 @@ def _write(
             ):
                 raise InputError(f"{error.message} Writing here would lose it.", error.place)
     warn(run.log.warnings)
+    return run
 
 
 @options.for_resolving

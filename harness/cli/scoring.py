@@ -17,6 +17,7 @@ from ..evaluation.breakdowns import trait_of
 from ..tables.model import Column, Sheet, Table
 from ..tables.scores import folders_sheet, score_sheet
 from . import options
+from .accounts import list_repairs
 from .lifecycle import counting, show, show_scores
 
 
@@ -31,6 +32,7 @@ def score(
     digits: options.DigitsOption = 2,
     strict: options.StrictOption = False,
     keep_going: options.KeepGoingOption = False,
+    repair: options.RepairOption = False,
     key_format: options.KeyFormatOption = None,
     response_format: options.ResponseFormatOption = None,
 ) -> None:
@@ -48,6 +50,7 @@ def score(
         **vars(replace(scoring, by=trait_of(by))),
         strict=strict,
         keep_going=keep_going,
+        repair=repair,
         key_format=key_format,
         response_format=response_format,
     )
@@ -60,10 +63,13 @@ def score(
             datasets = score_folders(
                 Path(key), Path(response), partial(score_pair, progress=progress)
             )
+        for name, result in datasets.results.items():
+            list_repairs(name, result.repairs)
         show(folders_sheet(datasets, chosen).with_digits(digits), format, datasets.to_dict())
         return
     with counting([key]) as progress:
         result = score_pair(key, response, progress=progress)
+    list_repairs(response, result.repairs)
     sheet = score_sheet(result, chosen)
     if format == "latex":
         from ..tables.citations import citations

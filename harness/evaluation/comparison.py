@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 LEVEL = 0.05
 
 
+def _is_significant(p_value: float | None) -> bool:
+    return p_value is not None and p_value < LEVEL
+
+
 def mean_metrics(each: Sequence[Mapping[str, Score]]) -> Mapping[str, Score]:
     """The plain mean of each recall, precision and F1."""
     if not each[1:]:
@@ -73,6 +77,15 @@ class SystemResult:
         each = (result.failed for run in self.results for result in run)
         return list(dict.fromkeys(name for failed in each for name in failed))
 
+    @property
+    def repairs(self) -> list[dict[str, Any]]:
+        return [repair for run in self.results for result in run for repair in result.repairs]
+
+    @property
+    def differs(self) -> bool:
+        """From the reference system."""
+        return _is_significant(self.p_value)
+
     def to_dict(self) -> dict[str, Any]:
         runs = zip(self.run_names, map(metrics_to_dict, self.run_metrics), strict=False)
         more = {"sd": self.sd, "runs": [{"name": name, "metrics": own} for name, own in runs]}
@@ -86,6 +99,7 @@ class SystemResult:
             "p_value": self.p_value,
             "p_uncorrected": self.p_uncorrected,
             "failed": self.failed,
+            **({"repairs": self.repairs} if self.repairs else {}),
         } | (more if self.run_names else {})
 
 
@@ -104,7 +118,7 @@ class Pair(NamedTuple):
 
     @property
     def holds(self) -> bool:
-        return self.p_value is not None and self.p_value < LEVEL
+        return _is_significant(self.p_value)
 
 
 @dataclass(frozen=True)
@@ -117,6 +131,8 @@ class Comparison:
     pairs: Sequence[Pair] = ()
     # By name, if there are several.
     corpora: "Mapping[str, Comparison]" = field(default_factory=dict)
+    # By resolver, the requests and tokens of this run.
+    usage: Mapping[str, Mapping[str, int]] = field(default_factory=dict, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --format json` prints. Times are left out, so that it is repeatable."""

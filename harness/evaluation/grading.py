@@ -1,5 +1,6 @@
 """One output against its key, aligned once for each singleton mode."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from scorer import InputError
@@ -35,7 +36,7 @@ class Graded:
             score = self.key.scored(alignment, count(alignment), self.headed)
         except InputError as error:
             raise InputError(error.message, error.place or self.output.response.place) from None
-        return score._replace(failed=self.output.failed)
+        return score._replace(failed=self.output.failed, repairs=self.output.response.repairs)
 
     def conll_counts(self, singletons: bool) -> DocumentScore:
         """With only the metrics that CoNLL is made of, which is much quicker."""
@@ -46,3 +47,14 @@ class Graded:
 def grade(trial: Trial, system: System) -> Graded:
     output = trial.output(system)
     return Graded(trial.key_for(output), output)
+
+
+def grade_alike(trial: Trial, systems: Sequence[System]) -> list[Graded]:
+    """On the same words, which a key with character offsets takes from each response."""
+    graded = [grade(trial, system) for system in systems]
+    if len({tuple(one.key.document.forms) for one in graded}) > 1:
+        cause = (
+            "the files split this text into different words, so they cannot be set side by side."
+        )
+        raise InputError(f"{cause} Use a key that has words.", trial.document.place)
+    return graded

@@ -16,7 +16,7 @@ from ..corpora.sources import Source, read_corpus
 from ..pipeline.run import Run
 from ..pipeline.settings import RunSettings
 from ..pipeline.trial import Trial
-from ..plugins.systems import Predictions, System
+from ..plugins.systems import Predictions, System, without_votes
 
 R = TypeVar("R")
 
@@ -42,7 +42,9 @@ class ScoredRun(Run):
         examine: Callable[[Trial], R],
         wants_trees: bool | None = None,
     ) -> Iterator[R]:
-        files = {system.path for system in systems if isinstance(system, Predictions)}
+        files = {
+            system.path for system in without_votes(systems) if isinstance(system, Predictions)
+        }
         if [self.corpus, self.settings.trees, *files].count(STDIN) > 1:
             raise InputError("only one file can come from stdin.")
         selfcheck.check_examples()

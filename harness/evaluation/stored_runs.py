@@ -14,6 +14,7 @@ from scorer.formats.lines import BYTE_ORDER_MARK, FilePath, read_lines
 from scorer.formats.names import JSON, format_by_name
 from scorer.metrics import FROM_OVERLAPS, Counts
 from scorer.problems import Place, quoted
+from scorer.repair.record import Repair
 from scorer.result import DocumentScore
 
 from .scored_run import ScoredRun
@@ -67,6 +68,8 @@ def _cell_data(cell: Cell) -> dict[str, Any]:
     documents = [
         {name: getattr(one, name) for name in ("id", "genre", "words", "counts", "failed")}
         | {"heads": sorted(one.head_sources), "by_component": one.by_component}
+        # Without their details, which quote the text.
+        | ({"repairs": [repair[:2] for repair in one.repairs]} if one.repairs else {})
         for one in cell.result.documents
     ]
     other = cell.conll_other_singletons
@@ -134,6 +137,7 @@ def _cell(data: Mapping[str, Any], run: ScoredRun) -> Cell:
             bool(one["by_component"]),
             bool(one["failed"]),
             words=int(one["words"]),
+            repairs=[Repair(str(kind), int(word)) for kind, word in one.get("repairs", ())],
         )
         for one in data["documents"]
     ]

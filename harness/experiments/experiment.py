@@ -13,6 +13,7 @@ from ..evaluation import stored_runs
 from ..evaluation.comparison import Comparison
 from ..evaluation.scored_run import ScoredRun
 from ..evaluation.summary import Cell, Entry, Tests, run_systems, summarise
+from ..pipeline.run import usage_of
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import Spec
 from .contenders import CORPUS, Contender, Live, contenders_named
@@ -44,7 +45,7 @@ def run_experiment(
         comparison = summarise(entries, tests, _warnings(runs.values()), list(corpora))
         if stream:
             stream.write(stored_runs.as_stored(entries, runs, comparison.signature))
-    return comparison
+    return replace(comparison, usage=usage_of(runs.values()))
 
 
 def _run_all(

@@ -5,10 +5,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 from resolvers import Resolution
+from resolvers.metered import Conditions, UnusableAnswer
 
 from ..plugins.blame import ResolverError, blamed_on
 from ..plugins.loading import Given, Loaded
 from .cache import Cache, content_of, key_of
+from .settings import RunSettings
 from .stored_resolutions import from_data, to_data
 
 
@@ -26,11 +28,17 @@ class Answer(NamedTuple):
 class Asker:
     """With `keep_going`, a failure is given in place of the answer; otherwise it is raised."""
 
-    def __init__(self, loaded: Loaded, cache: Cache | None, keep_going: bool) -> None:
-        self._loaded, self._keep_going = loaded, keep_going
-        self._cache = cache if cache and loaded.identity else None
+    def __init__(self, loaded: Loaded, settings: RunSettings) -> None:
+        self._loaded, self._keep_going = loaded, settings.keep_going
+        self._sits_out = settings.dry_run and not loaded.metered
+        cache = Cache(settings.cache) if settings.cache else None
+        if loaded.metered:
+            loaded.metered.conditions = Conditions(cache, settings.keep_going, settings.dry_run)
+        self._cache = cache if cache and not loaded.metered and loaded.identity else None
 
     def answers(self, questions: Sequence[Question]) -> list[Answer | ResolverError]:
+        if self._sits_out:
+            return [Answer(Resolution([]), 0.0) for _ in questions]
         found: dict[int, Answer | ResolverError] = {}
         keys = [self._key(question) for question in questions]
         for at, key in enumerate(keys):
@@ -73,7 +81,7 @@ class Asker:
                 else:
                     resolution = loaded.resolve(given, where)
             except ResolverError as error:
-                if not self._keep_going:
+                if not self._keep_going and not isinstance(error.__cause__, UnusableAnswer):
                     raise
                 yield error
             else:

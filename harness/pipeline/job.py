@@ -1,8 +1,10 @@
 """The work on a batch of documents, wherever it is done."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
 from scorer import InputError
@@ -24,6 +26,15 @@ class Done(NamedTuple, Generic[R]):
     has_mentions: bool
     # The fingerprint of the parser, if one was used.
     parser: str | None
+    # By resolver, the requests and tokens since the document before.
+    usage: Mapping[str, Counter[str]]
+
+
+class Batching(NamedTuple):
+    """A batch ends at either limit."""
+
+    documents: int = 16
+    words: float = 4_000
 
 
 @dataclass(frozen=True)
@@ -37,10 +48,13 @@ class Job(Generic[R]):
     # Where no resolver is run, but `examine` still wants words: whether it wants trees too.
     wants_trees: bool | None = None
 
-    def likes_batches(self) -> bool:
+    def batching(self) -> Batching:
         with shelf(self.run) as load:
             loaded = [load(resolver) for resolver in self.resolvers]
-        return any(one.has_batch for one in loaded) or self.settings.parser is not None
+        if sizes := [one.metered.batch_size for one in loaded if one.metered]:
+            return Batching(max(sizes), inf)
+        is_wanted = any(one.has_batch for one in loaded) or self.settings.parser is not None
+        return Batching() if is_wanted else Batching(1)
 
     def all_of(self, cases: Sequence[Case]) -> list[Done[R] | InputError]:
         return list(self.each_of(cases))
@@ -69,7 +83,9 @@ class Job(Generic[R]):
                     if isinstance(trial, InputError):
                         raise trial
                     has_mentions = bool(trial.document.annotations)
-                    yield Done(self.examine(trial), trial.log, has_mentions, preparer.fingerprint)
+                    finding = self.examine(trial)
+                    usage = {one.resolver.name: one.take_usage() for one in loaded if one.metered}
+                    yield Done(finding, trial.log, has_mentions, preparer.fingerprint, usage)
                 except InputError as error:
                     if not skips or not _is_about(error, cases):
                         raise

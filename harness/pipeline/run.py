@@ -1,6 +1,7 @@
 """One pass over documents with some systems."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -19,15 +20,14 @@ from ..corpora.sources import Source, id_of, size_of
 from ..plugins.discovery import note_hidden
 from ..plugins.resolver import Resolver, forget
 from ..plugins.shelves import shelf
-from ..plugins.systems import Predictions, System
+from ..plugins.systems import Predictions, System, without_votes
 from .executors import in_order
-from .job import Done, Job
+from .job import Batching, Done, Job
 from .preparation import Case
 from .settings import RunSettings
 from .trial import Trial
 
 R = TypeVar("R")
-_BATCH_DOCUMENTS, _BATCH_WORDS = 16, 4_000
 
 
 class Run:
@@ -44,6 +44,7 @@ class Run:
         self.tree_digests: list[bytes] = []
         self.parser: str | None = None
         self.skipped: list[InputError] = []
+        self.usage: dict[str, Counter[str]] = {}
 
     def over(
         self,
@@ -57,8 +58,10 @@ class Run:
 
         It runs in the workers, if there are any.
         """
+        named = [one for one in (*systems, *without_votes(systems)) if isinstance(one, Resolver)]
+        note_hidden((one.source for one in named if not one.function), self.log)
+        systems = list(without_votes(systems))
         resolvers = [system for system in systems if isinstance(system, Resolver)]
-        note_hidden((one.source for one in resolvers if not one.function), self.log)
         job = Job(os.urandom(8).hex(), self.settings, resolvers, examine, wants_trees)
         paths = list(dict.fromkeys(one.path for one in systems if isinstance(one, Predictions)))
         cases = self._cases(self._readable(sources), paths)
@@ -72,6 +75,8 @@ class Run:
                         continue
                     done.log.pass_to(self.log)
                     self.parser = self.parser or done.parser
+                    for name, used in done.usage.items():
+                        self.usage.setdefault(name, Counter()).update(used)
                     has_mentions, has_documents = has_mentions or done.has_mentions, True
                     yield done.finding
         finally:
@@ -91,10 +96,10 @@ class Run:
 
     def _work(self, job: Job[R], cases: Iterable[Case]) -> Iterator[Done[R] | InputError]:
         if self._executor is None:
-            return chain.from_iterable(map(job.each_of, _batches(cases, job.likes_batches())))
+            return chain.from_iterable(map(job.each_of, _batches(cases, job.batching())))
         # Only a worker may load a resolver, so one is asked what the resolver prefers.
-        (together,) = in_order(Job.likes_batches, [job], self._executor)
-        return chain.from_iterable(in_order(job.all_of, _batches(cases, together), self._executor))
+        (batching,) = in_order(Job.batching, [job], self._executor)
+        return chain.from_iterable(in_order(job.all_of, _batches(cases, batching), self._executor))
 
     def _skip(self, error: InputError, what: str) -> None:
         if not self.settings.keep_going:
@@ -119,14 +124,10 @@ class Run:
     def _cases(self, sources: Iterable[Source], paths: Sequence[str]) -> Iterator[Case]:
         settings, log = self.settings, self.log
         sources, *copies = tee(sources, 1 + len(paths) + bool(settings.trees))
-        headers = [map(_header, copy) for copy in copies]
         trees = None
         if settings.trees:
-            trees = pair_documents(headers.pop(), read_documents(settings.trees, log))
-        files = {
-            path: pair_or_miss(own, read_predictions(path, log, settings.response_format))
-            for path, own in zip(paths, headers, strict=True)
-        }
+            trees = pair_documents(map(_header, copies.pop()), read_documents(settings.trees, log))
+        files = {path: self._paired(own, path) for path, own in zip(paths, copies, strict=True)}
         number = 0
         for number, source in enumerate(sources, 1):
             predictions = {path: self._present(next(pairs)[1]) for path, pairs in files.items()}
@@ -137,11 +138,30 @@ class Run:
         for pairs in (*files.values(), trees or ()) if number else ():
             list(pairs)
 
+    def _paired(
+        self, sources: Iterable[Source], path: str
+    ) -> Iterator[tuple[Document, Document | Missing]]:
+        format = self.settings.response_format
+        if self.settings.repair:
+            from scorer.repair.answers import paired_answers
+
+            keys = (source for source in sources if isinstance(source, Document))
+            if pairs := paired_answers(keys, path, format, self.log):
+                return pairs
+        return pair_or_miss(map(_header, sources), read_predictions(path, self.log, format))
+
     def _present(self, found: Document | Missing) -> Document | None:
         if isinstance(found, Missing):
             found.excuse(self.settings.keep_going, self.log)
             return None
         return found
+
+
+def usage_of(runs: Iterable[Run]) -> dict[str, Counter[str]]:
+    usage: dict[str, Counter[str]] = {}
+    for name, used in (item for run in runs for item in run.usage.items()):
+        usage.setdefault(name, Counter()).update(used)
+    return usage
 
 
 def _header(source: Source) -> Document:
@@ -159,12 +179,12 @@ def _find(wanted: str, cases: Iterable[Case]) -> Case:
     raise InputError(f"there is no document {quoted(wanted, 200)}. {hint}")
 
 
-def _batches(cases: Iterable[Case], together: bool) -> Iterator[list[Case]]:
+def _batches(cases: Iterable[Case], batching: Batching) -> Iterator[list[Case]]:
     batch: list[Case] = []
     for case in cases:
         batch.append(case)
-        is_full = sum(size_of(one.source) for one in batch) >= _BATCH_WORDS
-        if not together or is_full or len(batch) == _BATCH_DOCUMENTS:
+        words = sum(size_of(one.source) for one in batch)
+        if len(batch) == batching.documents or words >= batching.words:
             yield batch
             batch = []
     if batch:

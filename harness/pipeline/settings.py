@@ -19,6 +19,9 @@ class RunSettings:
     cache: FilePath | None = None
     keep_going: bool = False
     jobs: int = 1
+    repair: bool = False
+    # Only count the requests that would be sent. Every resolution is then empty.
+    dry_run: bool = False
 
     def __post_init__(self) -> None:
         if self.trees and self.parser:

@@ -57,6 +57,7 @@ class Stage:
             by_words = {mention.nodes: own for mention, own in written.items()}
             written |= {m: by_words[m.nodes] for m in headless if m.nodes in by_words}
             response = self._response(self._only_gold(resolution, written))
+        response = replace(response, repairs=resolution.repairs)
         return Output(system, self.document, response, resolution, written, seconds)
 
     def _with_empty_nodes(self, mentions: Sequence[Mention]) -> dict[Mention, Mention]:

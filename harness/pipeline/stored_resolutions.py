@@ -3,6 +3,7 @@
 from typing import Any
 
 from resolvers import Decision, Link, Mention, Resolution
+from scorer.repair.record import Repair
 
 
 def to_data(resolution: Resolution) -> dict[str, Any]:
@@ -25,6 +26,7 @@ def to_data(resolution: Resolution) -> dict[str, Any]:
         "features": [[number(m), list(map(str, own))] for m, own in resolution.features.items()],
         "scores": [[number(m), float(score)] for m, score in resolution.scores.items()],
         "headless": list(map(number, resolution.headless)),
+        "repairs": resolution.repairs,
     }
     return data | {"mentions": [[list(map(int, nodes)), int(head)] for nodes, head in numbers]}
 
@@ -42,4 +44,5 @@ def from_data(data: dict[str, Any]) -> Resolution:
         {mentions[at]: features for at, features in data["features"]},
         {mentions[at]: score for at, score in data["scores"]},
         {mentions[at] for at in data["headless"]},
+        [Repair(*one) for one in data.get("repairs", ())],
     )

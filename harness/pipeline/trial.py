@@ -10,6 +10,7 @@ from scorer.heads import CYCLE
 from scorer.key import Key
 from scorer.pairing import line_up
 from scorer.problems import Place
+from scorer.repair.record import summary
 from scorer.settings import Settings
 
 from ..corpora.predictions import finished
@@ -20,7 +21,7 @@ from ..plugins.systems import Predictions, System
 from ..text.trees import with_trees
 from . import blindness
 from .asking import Answer, Asker, Question
-from .cache import Cache
+from .ballots import ballot_of, headless_in
 from .output import Output
 from .preparation import Prepared
 from .settings import RunSettings
@@ -88,6 +89,8 @@ class Trial:
     def output(self, system: System) -> Output:
         if isinstance(system, Predictions):
             return self._predicted(system)
+        if system.voters:
+            return self._voted(system)
         if system not in self._outputs:
             Trial.resolve_together([self], system)
         return self._outputs.pop(system)
@@ -99,6 +102,16 @@ class Trial:
         # Words that were made for the resolvers need not be those of the predictions.
         key = source if isinstance(source, Document) else self.document
         return Output(system.name, *line_up(key, finished(found, self.log), self.log))
+
+    def _voted(self, vote: Resolver) -> Output:
+        outputs = [self.output(voter) for voter in vote.voters]
+        if any(output.failed for output in outputs):
+            return self._failed(vote)
+        ballots = {one.system: ballot_of(one, self.parsed) for one in outputs}
+        resolution = vote.module.combine(ballots, vote.built_options())
+        resolution = replace(resolution, headless=headless_in(resolution, outputs))
+        stage, times = self.stage(frozenset()), [one.seconds or 0.0 for one in outputs]
+        return stage.output(vote.name, stage.mentions(None), resolution, sum(times))
 
     def _failed(self, system: System) -> Output:
         empty = replace(self.document, annotations=())
@@ -115,10 +128,7 @@ class Trial:
             Question((stage.blind, own.mentions), str(stage.document.place))
             for stage, own in zip(stages, given, strict=True)
         ]
-        asker = Asker(
-            loaded, Cache(settings.cache) if settings.cache else None, settings.keep_going
-        )
-        for at, answer in enumerate(asker.answers(questions)):
+        for at, answer in enumerate(Asker(loaded, settings).answers(questions)):
             trials[at]._take(loaded, stages[at], given[at], answer)
 
     def _take(
@@ -137,3 +147,6 @@ class Trial:
             self._outputs[resolver] = self._failed(resolver)
         else:
             self._outputs[resolver] = stage.output(resolver.name, given, *answer)
+            if repairs := answer.resolution.repairs:
+                cause = f"the answer of {resolver.name} needed {summary(repairs)}."
+                self.log.warn(place, cause, kind="documents with repairs")

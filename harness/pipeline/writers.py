@@ -24,7 +24,8 @@ def rendered(render: Callable[[Trial, Output], R], resolver: Resolver, trial: Tr
 
 def as_record(trial: Trial, output: Output) -> dict[str, Any]:
     record = jsonl_writer.record_of(output.response, output.entities, partial(_reason, output))
-    return record | ({"failed": True} if output.failed else {})
+    repairs = [repair._asdict() for repair in output.response.repairs]
+    return record | {name: v for name, v in (("failed", output.failed), ("repairs", repairs)) if v}
 
 
 def _reason(output: Output, mention: Mention) -> dict[str, Any]:

@@ -16,8 +16,9 @@ from scorer.problems import InputError, Log, Place, quoted, suggestion
 from .blame import ResolverError, blamed_on
 
 ENTRY_POINT_GROUP = "coref_harness.resolvers"
-_WITH_EXTRAS = ("learned",)
-_NO_RESOLVERS = ("contract", "english", "neural")
+VOTE = "vote"
+_NEED_SETTING_UP = ("command", "learned", "llm", VOTE)
+_NO_RESOLVERS = ("contract", "english", "metered", "neural")
 
 
 def built_in() -> dict[str, Callable[[], ModuleType]]:
@@ -40,8 +41,8 @@ def available() -> dict[str, Callable[[], ModuleType]]:
 
 
 def self_contained() -> list[str]:
-    """The resolvers that run as they are, with no extra and no download."""
-    return [name for name in available() if name not in _WITH_EXTRAS]
+    """The resolvers that run as they are, with no option, extra or download."""
+    return [name for name in available() if name not in _NEED_SETTING_UP]
 
 
 def note_hidden(names: Iterable[str], log: Log) -> None:
@@ -77,7 +78,8 @@ def import_resolver(name: str) -> ModuleType:
     # What a module prints as it loads must not end up among the results.
     with blamed_on(name, "to load"), redirect_stdout(sys.stderr):
         module = importer()
-    if not any(callable(getattr(module, entry, None)) for entry in ("resolve", "load")):
+    entries = ("combine",) if name == VOTE else ("resolve", "load")
+    if not any(callable(getattr(module, entry, None)) for entry in entries):
         raise ResolverError(
             f"resolver {quoted(name, 200)} must be a module that defines "
             "resolve(document, mentions), or Options and load(options)."

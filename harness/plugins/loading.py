@@ -1,6 +1,7 @@
 """A resolver in memory: checked against the contract, and called by one thread at a time."""
 
 import inspect
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -9,6 +10,7 @@ from threading import RLock
 from typing import Any, TypeAlias
 
 from resolvers import Document, Mention, Resolution
+from resolvers.metered import Metered
 from scorer import InputError
 from scorer.problems import quoted
 
@@ -71,6 +73,19 @@ class Loaded:
     def has_batch(self) -> bool:
         return callable(getattr(self._callable, "batch", None))
 
+    @property
+    def metered(self) -> Metered | None:
+        return self._callable if isinstance(self._callable, Metered) else None
+
+    def take_usage(self) -> Counter[str]:
+        """What it has used since this was last asked."""
+        if not self.metered:
+            return Counter()
+        with self._lock:
+            used = self.metered.usage.copy()
+            self.metered.usage.subtract(used)
+        return used
+
     @cached_property
     def identity(self) -> tuple[object, ...] | None:
         """All that decides its answers, or None for a function whose state cannot be known."""
@@ -113,6 +128,8 @@ class Loaded:
 
     def checked(self, result: Any, given: Given, where: str) -> Resolution:
         with self._running(f"on {where}"):
+            if self.metered and isinstance(result, InputError):
+                raise result
             fault = fault_in(result, len(given[0].forms), set(given[1]))
         if fault:
             name = quoted(self.resolver.name, 200)

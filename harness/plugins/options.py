@@ -9,7 +9,10 @@ from pathlib import Path, PurePath
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from resolvers.contract import CorpusPath
 from scorer.problems import InputError, quoted
+
+from ..corpora.named import locate
 
 _SWITCH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(
     ("off", "false", "no", "0"), False
@@ -86,6 +89,8 @@ def _convert(name: str, text: str, kind: Any) -> object:
     if kind in (str, Any):
         return text
     text, base = _unquoted(text), get_origin(kind) or kind
+    if kind is CorpusPath:
+        return CorpusPath(locate(os.path.expanduser(text)))  # noqa: PTH111
     if base in _COLLECTIONS:
         return _COLLECTIONS[base](_items(name, text, get_args(kind), is_tuple=base is tuple))
     if base is os.PathLike or (isinstance(base, type) and issubclass(base, PurePath)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from threading import RLock
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from resolvers.english.detection import MentionOptions
 from scorer import InputError
@@ -14,6 +14,9 @@ from scorer.problems import quoted, suggestion
 from . import options as option_text
 from .blame import blamed_on
 from .discovery import import_resolver
+
+if TYPE_CHECKING:
+    from .systems import System
 
 DETECTOR = "detector."
 # A caller's executor may run threads, and a module must still be imported only once.
@@ -34,6 +37,8 @@ class Resolver:
     folder: str = field(default_factory=os.getcwd)
     # New for each naming, so that a later call reads the code and the model again.
     token: str = field(default_factory=lambda: os.urandom(8).hex())
+    # For a vote, which combines their outputs and is never loaded itself.
+    voters: "tuple[System, ...]" = ()
 
     @property
     def name(self) -> str:
@@ -72,8 +77,9 @@ class Resolver:
         return options
 
     def built_options(self) -> Any:
+        """A message names no other option, since one may hold a secret."""
         kind = self._options_class
-        return option_text.build(kind, dict(self.options), self.name) if kind else None
+        return option_text.build(kind, dict(self.options), self.source) if kind else None
 
     def with_options(self, changes: Mapping[str, object]) -> "Resolver":
         options = dict(self.options) | {name: option_text.show(to) for name, to in changes.items()}

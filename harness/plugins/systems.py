@@ -1,8 +1,9 @@
 """What a SYSTEM names: a resolver with its options, a function, or a file of predictions."""
 
+import csv
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -12,7 +13,7 @@ from scorer.formats.names import format_by_name
 from scorer.problems import quoted, suggestion
 
 from . import options
-from .discovery import available, is_resolver
+from .discovery import VOTE, available, is_resolver
 from .resolver import Resolver
 
 _LABELLED = re.compile(r"([^=:/\\]+)=(.+)", re.DOTALL)
@@ -35,7 +36,7 @@ Spec: TypeAlias = FilePath | Callable[..., Any]
 def _split(spec: str) -> tuple[str, str]:
     """A path may hold colons of its own, and an option's value may hold anything."""
     name, _, text = spec.partition(":")
-    if "=" in text and is_resolver(name):
+    if name == VOTE or ("=" in text and is_resolver(name)):
         return name, text
     path, marker, after = spec.partition(".py:")
     if marker:
@@ -49,7 +50,34 @@ def resolver_named(spec: Spec) -> Resolver:
     if callable(spec):
         return Resolver(getattr(spec, "__name__", type(spec).__name__), function=spec)
     source, text = _split(os.fspath(spec))
+    if source == VOTE:
+        return _vote(text)
     return Resolver(source).with_options(options.parse(text, os.fspath(spec)))
+
+
+def _vote(text: str) -> Resolver:
+    """Its systems are quoted as options are, but whole: vote:arkref,"sieve:a=1,b=2",least=1."""
+    items = [
+        item.strip()
+        for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    ]
+    own = [item for item in items if item.startswith("least=")]
+    voters = tuple(_system_named(item) for item in items if item and item not in own)
+    vote = Resolver(VOTE, label=f"{VOTE}:{text}", voters=voters)
+    vote = vote.with_options(options.parse(",".join(own), text))
+    if len({voter.name for voter in voters}) < max(len(voters), 2, vote.built_options().least or 0):
+        raise InputError(
+            "a vote needs two or more systems with different names, and at least as many as "
+            "`least`, as in vote:sieve,arkref,out.conllu,least=2."
+        )
+    return vote
+
+
+def without_votes(systems: Iterable[System]) -> Iterator[System]:
+    """With each vote's voters in its place."""
+    for system in systems:
+        voters = system.voters if isinstance(system, Resolver) else ()
+        yield from without_votes(voters) if voters else [system]
 
 
 def systems_named(specs: Iterable[Spec] | Mapping[str, Spec]) -> list[System]:

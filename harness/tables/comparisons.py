@@ -65,7 +65,7 @@ def _scores(comparison: Comparison, name: str) -> list[Estimate | None]:
     def estimate(system: SystemResult) -> Estimate | None:
         if (mean := value_of(system.metrics, name)) is None:
             return None
-        holds = name == "conll_f1" and system.p_value is not None and system.p_value < LEVEL
+        holds = name == "conll_f1" and system.differs
         return Estimate(mean, system.sd[metric][part] if system.sd else None, holds)
 
     return list(map(estimate, comparison.systems))

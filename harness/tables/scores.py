@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from scorer import Result, Score
 from scorer.metrics import CONLL
+from scorer.repair.record import summary
 from scorer.result import TITLES
 
 from ..evaluation.breakdowns import By
@@ -54,11 +55,14 @@ def score_sheet(result: Result, chosen: Sequence[str] = ()) -> Sheet:
 
 
 def failure_notes(system: str, result: Result) -> list[str]:
-    if not (failed := result.failed):
-        return []
-    names = ", ".join(failed[:_FAILURES_NAMED]) + ", …" * bool(failed[_FAILURES_NAMED:])
-    share = f"{len(failed):,} of {len(result.documents):,} documents"
-    return [f"{system} failed on {share}, which count as empty: {names}."]
+    notes = []
+    if failed := result.failed:
+        names = ", ".join(failed[:_FAILURES_NAMED]) + ", …" * bool(failed[_FAILURES_NAMED:])
+        share = f"{len(failed):,} of {len(result.documents):,} documents"
+        notes.append(f"{system} failed on {share}, which count as empty: {names}.")
+    if repairs := [repair for document in result.documents for repair in document.repairs]:
+        notes.append(f"{system} is scored after {summary(repairs)}.")
+    return notes
 
 
 def folders_sheet(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> Sheet:

@@ -12,7 +12,7 @@ from .lines import BYTE_ORDER_MARK
 from .names import CRAC_TEXT
 
 EMPTY = "##"
-_TAG = re.compile(r"(\[?)([^\[\],|]+)(\]?)")
+TAG = re.compile(r"(\[?)([^\[\],|]+)(\]?)")
 _STARTS_LIKE_TAG = re.compile(r"\[?e[0-9]+(?:[\],]|$)|\[\w[\w.:-]*(?:,|$)|\[?\w[\w.:-]*\]")
 
 
@@ -69,7 +69,7 @@ def _read_tags(tags: str, offset: int, brackets: Brackets, place: Place, log: Lo
     line = place.line or 1
     openings, closings = [], []
     for tag in tags.split(","):
-        found = _TAG.fullmatch(tag)
+        found = TAG.fullmatch(tag)
         if not found or not (found[1] or found[3]):
             log.error(place, f"{quoted(tag)} on word {offset + 1} must be [e1, e1] or [e1].")
         elif found[1]:

@@ -23,7 +23,7 @@ def _sentences(document: Document) -> Sequence[Sentence]:
     return document.sentences or [Sentence(0, len(document.forms))]
 
 
-def _unbroken(form: str) -> str:
+def unbroken(form: str) -> str:
     """For formats in which a plain space ends a word."""
     return "\u00a0".join(form.split()) or "_"
 
@@ -70,7 +70,7 @@ def as_crac_text(document: Document) -> str:
     )
     marks = bracket_marks(stretches, document.place)
     written = []
-    for at, token in enumerate(map(_unbroken, tokens)):
+    for at, token in enumerate(map(unbroken, tokens)):
         tags = ",".join(marks.get(at, ())).translate(str.maketrans("()", "[]"))
         if not tags and split_tags(token)[1]:
             cause = f"CRAC's text would take the end of the word {quoted(token)} for a tag."
@@ -113,7 +113,7 @@ def _lines(text: str, offsets: Sequence[Span], words: range) -> list[Span]:
 def _tokenised(document: Document) -> Written:
     ends = {sentence.end for sentence in _sentences(document)}
     pieces, offsets, length = [], [], 0
-    for at, form in enumerate(map(_unbroken, document.forms), 1):
+    for at, form in enumerate(map(unbroken, document.forms), 1):
         pieces.append(form + ("\n" if at in ends else " "))
         offsets.append((length, length + len(form)))
         length += len(form) + 1

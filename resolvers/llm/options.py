@@ -1,0 +1,78 @@
+"""The language model's options."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from ..contract import CorpusPath
+
+_DEFAULT_VARIABLE = "OPENAI_API_KEY"
+_LEAST = {"window": 20, "max_tokens": 1, "concurrency": 1}
+_LEAST |= dict.fromkeys(("overlap", "carry", "shots", "retries", "temperature"), 0)
+
+
+@dataclass(frozen=True)
+class Options:
+    url: str = ""
+    model: str = ""
+    key_variable: str = _DEFAULT_VARIABLE
+    way: Literal["inline", "group"] = "inline"
+    prompt: Path | None = None
+    examples: CorpusPath | None = None
+    shots: int = 2
+    seed: int = 0
+    # In words. None is the whole document, and for `overlap` a sixth of it, up to 100.
+    window: int | None = 600
+    overlap: int | None = None
+    # How many of the entities so far a later window is shown.
+    carry: int = 150
+    schema: bool = True
+    # None leaves these two to the server.
+    temperature: float | None = 0.0
+    max_tokens: int | None = None
+    # Further fields of the request, as a JSON object.
+    extra: str = "{}"
+    concurrency: int = 4
+    timeout: float = 600.0
+    retries: int = 5
+    # A folder for the prompts and the raw answers.
+    answers: Path | None = None
+
+    def __post_init__(self) -> None:
+        # No message quotes a value, which could be a key that was put in the wrong place.
+        address = urlsplit(self.url)
+        if address.scheme not in ("http", "https") or not address.hostname or not self.model:
+            raise ValueError(
+                "give both url and model, as in llm:url=http://localhost:8000/v1,model=NAME"
+            )
+        if address.username or address.password or address.query:
+            raise ValueError("url may hold no password or query. Put a key in " + _DEFAULT_VARIABLE)
+        if self.key_variable != _DEFAULT_VARIABLE and not self.key:
+            raise ValueError("key_variable must name an environment variable that holds the key")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise ValueError("the key holds a character that cannot be sent")
+        for name, least in _LEAST.items():
+            if (value := getattr(self, name)) is not None and not value >= least:
+                raise ValueError(f"{name} must be at least {least}")
+        if self.window and 2 * (self.overlap or 0) > self.window:
+            raise ValueError("overlap must be at most half of window")
+        if not 0 < self.timeout < 1e6:
+            raise ValueError("timeout must be a number of seconds above 0")
+        self.extra_fields  # noqa: B018
+
+    @property
+    def key(self) -> str:
+        return os.environ.get(self.key_variable, "").strip()
+
+    @property
+    def extra_fields(self) -> dict[str, Any]:
+        try:
+            fields = json.loads(self.extra)
+        except ValueError:
+            fields = None
+        if not isinstance(fields, dict):
+            raise ValueError('extra must be a JSON object, such as {"top_p": 0.9}')
+        return fields

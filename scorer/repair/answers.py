@@ -1,0 +1,97 @@
+"""A file of answers in CRAC's text format, repaired against the key's words."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from ..document import Document
+from ..formats.brackets import Brackets
+from ..formats.crac import EMPTY, document_of
+from ..formats.folders import is_folder
+from ..formats.lines import BYTE_ORDER_MARK, STDIN, FilePath, display_name, read_lines
+from ..formats.names import BY_CHARACTERS, CRAC_TEXT, choice_of
+from ..formats.reading import Documents, open_lines
+from ..pairing import Missing
+from ..problems import InputError, Log, Place, quoted
+from .record import Repair
+from .recovery import Recovered, recover
+from .tags import tokens_of
+from .wording import AROUND
+
+# How many lines ahead a document's answer is looked for, and how like it one must be to end that.
+_LINES_AHEAD, _PLAINLY_ALIKE = 20, 0.9
+Paired = Iterator[tuple[Document, Document | Missing]]
+
+
+def paired_answers(
+    keys: Iterable[Document], source: Documents, format: str | None, log: Log
+) -> Paired | None:
+    """None for another format, which is read as ever, so that one command can take both."""
+    if not isinstance(source, str | os.PathLike) or is_folder(source):
+        return None
+    # Stdin can be read only once, so its format cannot be looked into.
+    found = choice_of(format).format or (CRAC_TEXT if source == STDIN else open_lines(source)[0])
+    return _paired(keys, source, log) if found == CRAC_TEXT else None
+
+
+def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
+    """A line answers the document whose words it copies. The file must be in the key's order."""
+    lines, name = read_lines(path), display_name(path)
+    stripped = (line.removeprefix(BYTE_ORDER_MARK).strip(" \t\r\n") for line in lines)
+    unread = ((number, line) for number, line in enumerate(stripped, 1) if line)
+    ahead: deque[tuple[int, str]] = deque()
+    # A key document and its answer are held back, to take in any lines that follow the last.
+    held: list[tuple[Document, Document | Missing]] = []
+    for number, key in enumerate(keys, 1):
+        ahead.extend(islice(unread, _LINES_AHEAD - len(ahead)))
+        yield from held
+        held = [(key, _answer(key, number, ahead, name, log))]
+    for key, answer in held:
+        left = list(chain(ahead, unread))
+        if isinstance(answer, Document):
+            for line, text in left:
+                if any(token.tags for token in tokens_of(text, ())):
+                    cause = "this line answers no document of the key, or is out of order."
+                    raise InputError(f"{cause} Each answer must be one line.", Place(name, line))
+            answer = replace(answer, repairs=[*answer.repairs, *_skipped(left, len(key.forms) - 1)])
+        yield key, answer
+
+
+def _answer(
+    key: Document, number: int, ahead: deque[tuple[int, str]], path: str, log: Log
+) -> Document | Missing:
+    if key.format in BY_CHARACTERS or (key.forms and not any(key.forms)):
+        raise InputError("--repair needs a key that is split into words.", key.place)
+    if not key.forms:
+        return Document(None, (), format=CRAC_TEXT, place=Place(path))
+    found: dict[int, Recovered] = {}
+    for at, (_, line) in enumerate(ahead):
+        if recovered := recover(line, key.forms):
+            found[at] = recovered
+            if recovered.likeness >= _PLAINLY_ALIKE:
+                break
+    if not found:
+        name = quoted(key.id, 200) if key.id else f"number {number}"
+        cause = f"no line copies enough of document {name} of the key to be repaired."
+        return Missing(Place(path, ahead[0][0] if ahead else None), cause, "")
+    best = max(found, key=lambda at: found[at].likeness)
+    *before, (line_number, _) = (ahead.popleft() for _ in range(best + 1))
+    document = _document(key.forms, found[best], Place(path, line_number), log)
+    return replace(document, repairs=[*_skipped(before, 0), *found[best].repairs])
+
+
+def _skipped(lines: Iterable[tuple[int, str]], word: int) -> list[Repair]:
+    return [Repair(AROUND, word, f"line {number}, {quoted(text)}") for number, text in lines]
+
+
+def _document(forms: Sequence[str], recovered: Recovered, place: Place, log: Log) -> Document:
+    nodes = sorted([*range(len(forms)), *recovered.zeros])
+    offsets = {node: offset for offset, node in enumerate(nodes)}
+    brackets = Brackets(log, place)
+    for (first, last), label in sorted(recovered.mentions.items()):
+        brackets.add(label, offsets[first], offsets[last], place.line or 1)
+    # Stand-ins, since a word of the key may look like an empty node.
+    tokens = ["word" if isinstance(node, int) else EMPTY for node in nodes]
+    return replace(document_of(tokens, brackets, place, CRAC_TEXT), forms=forms)

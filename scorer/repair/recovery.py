@@ -1,0 +1,147 @@
+"""The mentions of an answer in CRAC's text format, on the words that were asked about."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..document import Node, empty_node
+from ..formats.crac import EMPTY
+from ..problems import quoted
+from .record import Repair
+from .tags import Token, tokens_of
+from .wording import AROUND, DROPPED, Copy, align
+
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_FENCED = re.compile(r"```(?:[\w-]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
+# A lost bracket is put on a dropped word that is at most this far from its partner.
+_REACH = 30
+# An answer that stops early must have this many words right to be known for the text's start.
+_LEAST_WORDS = 10
+Edges = tuple[Node, Node]
+
+
+class Recovered(NamedTuple):
+    # From each mention's first and last node to its entity's label.
+    mentions: Mapping[Edges, str]
+    zeros: Sequence[Node]
+    repairs: Sequence[Repair]
+    # The position after the last word that was answered, and the share of right words up to it.
+    reached: int
+    likeness: float
+
+
+def without_thoughts(answer: str) -> str:
+    """Some servers leave a model's reasoning in its reply, with drafts of the answer."""
+    return _THOUGHTS.sub("", answer)
+
+
+def recover(answer: str, forms: Sequence[str]) -> Recovered | None:
+    """None if the answer is no copy of these words."""
+    answer, known = without_thoughts(answer), set(forms)
+    found = [one for part in _parts(answer, len(forms)) if (one := _recover(part, forms, known))]
+    if not found:
+        return None
+    # A model may give the text once as it is, and then with tags.
+    best, part = max(found, key=lambda one: (len(one[0].mentions), one[0].reached))
+    repairs = list(best.repairs)
+    if outside := " ".join(answer.replace(part, " ", 1).split()):
+        repairs.append(Repair(AROUND, 0, quoted(outside)))
+    return best._replace(repairs=sorted(repairs, key=lambda repair: repair.word))
+
+
+def _parts(answer: str, size: int) -> list[str]:
+    """Where in the answer the copy may be, the likeliest first."""
+    blocks = *_FENCED.findall(answer), *answer.split("\n"), *re.split(r"\n\s*\n", answer)
+    large = (part for part in blocks if 2 * len(part.split()) >= min(size, len(answer.split())))
+    return list(dict.fromkeys([*large, answer]))
+
+
+def _recover(part: str, forms: Sequence[str], known: set[str]) -> tuple[Recovered, str] | None:
+    tokens = tokens_of(part, known)
+    is_zero = [token.form.startswith(EMPTY) and token.form not in known for token in tokens]
+    words = [token.form for token, zero in zip(tokens, is_zero, strict=True) if not zero]
+    copy = align(words, forms)
+    if not copy.matched or 2 * copy.matched < max(copy.reached, min(len(forms), 2 * _LEAST_WORDS)):
+        return None
+    edges = list(_edges(is_zero, copy))
+    brackets = _Brackets(copy)
+    for token, own in zip(tokens, edges, strict=True):
+        brackets.read(token, own)
+    brackets.finish(is_cut=copy.reached < len(forms))
+    zeros = [first for (first, _), zero in zip(edges, is_zero, strict=True) if zero]
+    repairs = [*copy.repairs, *brackets.repairs]
+    return Recovered(
+        brackets.mentions, zeros, repairs, copy.reached, copy.matched / copy.reached
+    ), part
+
+
+def _edges(is_zero: Sequence[bool], copy: Copy) -> Iterator[Edges]:
+    """Where a mention starts if it opens on each token, and where it ends if it closes there."""
+    words, before, decimals = iter(copy.words), -1, Counter[int]()
+    for zero in is_zero:
+        if zero:
+            decimals[before] += 1
+            yield (node := empty_node(before, decimals[before], before < 0)), node
+        else:
+            own = next(words)
+            yield own.start, (before := own.stop - 1)
+
+
+class _Brackets:
+    def __init__(self, copy: Copy) -> None:
+        self.mentions: dict[Edges, str] = {}
+        self.repairs: list[Repair] = []
+        self._last_word = copy.reached - 1
+        self._dropped = [repair.word for repair in copy.repairs if repair.kind == DROPPED]
+        self._open: dict[str, list[Node]] = {}
+
+    def read(self, token: Token, edges: Edges) -> None:
+        for fault in token.faults:
+            self._note("malformed tag", edges[0], quoted(fault))
+        # Tags come in any order, so a closing belongs to an earlier word's opening if there is one.
+        late = []
+        for label, opens, _ in token.tags:
+            if not opens and self._open.get(label):
+                self._add(label, self._open[label].pop(), edges[1])
+            elif not opens:
+                late.append(label)
+        for label, opens, closes in token.tags:
+            if opens and closes:
+                self._add(label, *edges)
+            elif opens:
+                self._open.setdefault(label, []).append(edges[0])
+        for label in late:
+            waiting = self._open.get(label)
+            self._add(label, waiting.pop() if waiting else self._opening(label, *edges), edges[1])
+
+    def _opening(self, label: str, first: Node, last: Node) -> Node:
+        at = bisect_left(self._dropped, first)
+        first = self._dropped[at - 1] if at and first - self._dropped[at - 1] <= _REACH else first
+        self._note("bracket not opened", last, f"{label} starts at word {int(first) + 1}")
+        return first
+
+    def finish(self, is_cut: bool) -> None:
+        for label, first in [(label, one) for label, own in self._open.items() for one in own]:
+            at = bisect_left(self._dropped, first)
+            near = [word for word in self._dropped[at : at + 1] if word - first <= _REACH]
+            if is_cut and not near and self._last_word - first <= _REACH:
+                self._note("bracket left open", first, f"{label} is cut off, and left out")
+            else:
+                last = near[0] if near else first
+                self._note("bracket left open", first, f"{label} ends at word {int(last) + 1}")
+                self._add(label, first, last)
+
+    def _add(self, label: str, first: Node, last: Node) -> None:
+        if first > last or last >= self._last_word + 1:
+            self._note("mention of added words", first, f"{label} is left out")
+        elif (first, last) in self.mentions:
+            self._note(
+                "repeated mention", first, f"{label} gives way to {self.mentions[first, last]}"
+            )
+        else:
+            self.mentions[first, last] = label
+
+    def _note(self, kind: str, node: Node, detail: str) -> None:
+        self.repairs.append(Repair(kind, min(max(0, int(node)), self._last_word), detail))

@@ -1,0 +1,62 @@
+"""An answer in CRAC's text format as tokens and tags, however loosely the tags are written."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from ..formats.crac import TAG, split_tags
+
+_LOOSE = re.compile(r"(?:\||^(?=\[|e[0-9]+\]))(?:[,|]*\[?e[0-9]+\]?)+(?:,$(?<!\],))?")
+_LOOSE_TAG = re.compile(r"(\[?)(e[0-9]+)(\]?)")
+# Not `split()`: a no-break space belongs to its word.
+_TOKEN = re.compile(r"[^ \t\r\n]+")
+
+
+class Tag(NamedTuple):
+    label: str
+    opens: bool
+    closes: bool
+
+
+class Token(NamedTuple):
+    form: str
+    tags: list[Tag]
+    # Each stretch of the answer in which its tags were not written as they should be.
+    faults: list[str]
+
+
+def tokens_of(answer: str, forms: Container[str]) -> list[Token]:
+    """What is among the text's `forms` is a word, even if it looks like a tag."""
+    tokens: list[Token] = []
+    for written in _TOKEN.findall(answer):
+        if token := Token(written, [], []) if written in forms else _well_formed(written, forms):
+            tokens.append(token)
+            continue
+        for token in _loosely(written):
+            if token.form:
+                tokens.append(token)
+            elif tokens:
+                tokens[-1].tags.extend(token.tags)
+                tokens[-1].faults.extend(token.faults)
+    return tokens
+
+
+def _well_formed(written: str, forms: Container[str]) -> Token | None:
+    form, text = split_tags(written)
+    found = [TAG.fullmatch(tag) for tag in text.split(",")]
+    tags = [Tag(one[2], bool(one[1]), bool(one[3])) for one in found if one and (one[1] or one[3])]
+    is_sound = len(tags) == len(found) and (form in forms or not _LOOSE.search(form))
+    return Token(form, tags, []) if is_sound else None
+
+
+def _loosely(written: str) -> Iterator[Token]:
+    """As in `Berg|e1]'s` or `it|e2`. Tags that stand alone have no form."""
+    end = 0
+    for found in _LOOSE.finditer(written):
+        tags = [
+            Tag(label, bool(opens or not closes), bool(closes or not opens))
+            for opens, label, closes in _LOOSE_TAG.findall(found[0])
+        ]
+        yield Token(written[end : found.start()], tags, [written])
+        end = found.end()
+    yield Token(written[end:], [], [])

@@ -1,0 +1,148 @@
+"""Finding which words of a text each token of its copy stands for."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import Match, SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..problems import quoted
+from ..spacing import TYPEWRITER
+from .record import Repair
+
+DROPPED, AROUND, CUT_OFF = "dropped word", "text around the answer", "cut-off answer"
+# Fewer equal words than this, far from the rest, may be a chance match in the model's own prose.
+_SOLID = 3
+# How many tokens beyond the first and the last equal ones may still belong to the copy.
+_EDGE = 8
+# The comparison is quadratic, so a larger stretch of differences is not looked into.
+_LARGEST_GAP = 250_000
+
+
+class Copy(NamedTuple):
+    # For each token. One that was added has an empty range, at the word after it.
+    words: Sequence[range]
+    repairs: Sequence[Repair]
+    # How many words are spelt as in the text, and the position after the last that was copied.
+    matched: int
+    reached: int
+
+
+def align(tokens: Sequence[str], forms: Sequence[str]) -> Copy:
+    if list(tokens) == list(forms):
+        return Copy([range(at, at + 1) for at in range(len(forms))], (), len(forms), len(forms))
+    own, theirs = list(map(_plain, tokens)), list(map(_plain, forms))
+    blocks = _without_strays(list(_equal_blocks(own, theirs)))
+    placed = {a + at: range(b + at, b + at + 1) for a, b, size in blocks for at in range(size)}
+    for gap_tokens, gap_words, is_whole in _gaps(blocks, len(tokens), len(forms)):
+        found = _by_letters(own, theirs, gap_tokens, gap_words)
+        placed |= found | (_in_turn(found, gap_tokens, gap_words) if is_whole else {})
+    words: list[range] = []
+    for at in range(len(tokens)):
+        following = words[-1].stop if words else 0
+        words.append(placed.get(at, range(following, following)))
+    reached = max((one.stop for one in words), default=0)
+    reached = len(forms) if reached and len(forms) - reached < _SOLID else reached
+    spelt = {w for at, own_words in placed.items() for w in own_words if theirs[w] in own[at]}
+    return Copy(words, list(_repairs(tokens, forms, words, reached)), len(spelt), reached)
+
+
+def _plain(form: str) -> str:
+    return "".join(unicodedata.normalize("NFC", form).translate(TYPEWRITER).casefold().split())
+
+
+def _equal_blocks(tokens: Sequence[str], forms: Sequence[str]) -> Iterator[Match]:
+    """Common words are no anchors at first, which keeps a long text fast."""
+    for tag, a, a_end, b, b_end in SequenceMatcher(None, tokens, forms).get_opcodes():
+        if tag == "equal":
+            yield Match(a, b, a_end - a)
+        elif (a_end - a) * (b_end - b) <= _LARGEST_GAP:
+            inner = SequenceMatcher(None, tokens[a:a_end], forms[b:b_end], autojunk=False)
+            yield from (Match(a + i, b + j, n) for i, j, n in inner.get_matching_blocks() if n)
+
+
+def _without_strays(blocks: list[Match]) -> list[Match]:
+    def is_stray(block: Match, first: Match, second: Match) -> bool:
+        distances = second.a - first.a - first.size, second.b - first.b - first.size
+        return block.size < _SOLID and abs(distances[0] - distances[1]) >= _SOLID
+
+    while blocks[1:] and is_stray(blocks[-1], *blocks[-2:]):
+        blocks.pop()
+    while blocks[1:] and is_stray(blocks[0], *blocks[:2]):
+        blocks.pop(0)
+    return blocks
+
+
+def _gaps(blocks: Sequence[Match], tokens: int, words: int) -> Iterator[tuple[range, range, bool]]:
+    """Tokens and words that differ, and whether the tokens must stand for those words."""
+    if not blocks:
+        yield range(tokens), range(words), False
+        return
+    a, b, _ = blocks[0]
+    reach = b + 1 if b < _SOLID else _EDGE
+    yield range(max(0, a - (b and reach)), a), range(max(0, b - _EDGE), b), b < _SOLID and a <= b
+    for (a, b, size), after in pairwise(blocks):
+        yield range(a + size, after.a), range(b + size, after.b), True
+    a, b = blocks[-1].a + blocks[-1].size, blocks[-1].b + blocks[-1].size
+    is_whole = words - b < _SOLID and tokens - a <= words - b
+    yield range(a, min(tokens, a + _EDGE)), range(b, min(words, b + _EDGE)), is_whole
+
+
+def _by_letters(
+    tokens: Sequence[str], forms: Sequence[str], own: range, theirs: range
+) -> dict[int, range]:
+    """Words that were joined, split or respelt."""
+    token_at = [at for at in own for _ in tokens[at]]
+    word_at = [at for at in theirs for _ in forms[at]]
+    if not 0 < len(token_at) * len(word_at) <= _LARGEST_GAP:
+        return {}
+    letters = "".join(tokens[own.start : own.stop]), "".join(forms[theirs.start : theirs.stop])
+    shared = Counter(
+        (token_at[a + at], word_at[b + at])
+        for a, b, size in SequenceMatcher(None, *letters, autojunk=False).get_matching_blocks()
+        if size >= _SOLID or size == min(map(len, letters))
+        for at in range(size)
+    )
+    found: dict[int, range] = {}
+    for (token, word), count in shared.items():
+        if 2 * count > min(len(tokens[token]), len(forms[word])):
+            found[token] = range(found[token].start if token in found else word, word + 1)
+    return found
+
+
+def _in_turn(found: dict[int, range], own: range, theirs: range) -> dict[int, range]:
+    """Each token that is left takes the next word that is left."""
+    anchors = [
+        (own.start - 1, range(theirs.start, theirs.start)),
+        *found.items(),
+        (own.stop, range(theirs.stop, theirs.stop)),
+    ]
+    return {
+        token: range(word, word + 1)
+        for (a, before), (b, after) in pairwise(anchors)
+        for token, word in zip(range(a + 1, b), range(before.stop, after.start), strict=False)
+    }
+
+
+def _repairs(
+    tokens: Sequence[str], forms: Sequence[str], words: Sequence[range], reached: int
+) -> Iterator[Repair]:
+    kept = [at for at, own in enumerate(words) if own]
+    if not kept:
+        return
+    for prose, word in (tokens[: kept[0]], 0), (tokens[kept[-1] + 1 :], reached - 1):
+        yield from [Repair(AROUND, word, quoted(" ".join(prose)))] * bool(prose)
+    for at in range(kept[0], kept[-1] + 1):
+        right = " ".join(forms[words[at].start : words[at].stop])
+        if not words[at]:
+            yield Repair("added word", min(words[at].start, reached - 1), quoted(tokens[at]))
+        # The format writes a space within a word as a no-break space.
+        elif tokens[at].split() != right.split():
+            yield Repair(
+                "changed word", words[at].start, f"{quoted(tokens[at])} for {quoted(right)}"
+            )
+    copied = {word for own in words for word in own}
+    yield from (Repair(DROPPED, at, quoted(forms[at])) for at in range(reached) if at not in copied)
+    if reached < len(forms):
+        yield Repair(CUT_OFF, reached, f"{len(forms) - reached:,} words have no mentions")
