@@ -2,11 +2,11 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -26,8 +26,9 @@ from .evaluation.summary import Tests
 from .experiments.experiment import run_experiment
 from .pipeline.run import Run
 from .pipeline.settings import RunSettings
-from .pipeline.writers import as_record, rendered
+from .pipeline.writers import rendered
 from .plugins.systems import Spec, resolver_named
+from .report.notebook import Record, Records, record_and_reading
 from .text.choice import pinned
 
 if TYPE_CHECKING:
@@ -109,16 +110,23 @@ def resolve(
     """Yield for each document what `harness resolve --format jsonl` writes as a line.
 
     `source` is one or several paths, documents or `conllu` token lists, or else a string. A string
-    is the content itself: CoNLL-U or plain text.
+    is the content itself: CoNLL-U or plain text. A notebook shows the result, or one record, as
+    the text with its entities.
     """
     settings = RunSettings(
         parser=None if parser is None else pinned(parser),
         cache=cache and Path(cache).absolute(),
         keep_going=keep_going,
     )
-    run, named = Run(settings, executor), resolver_named(resolver)
-    yield from run.over(_sources(source, run.log), [named], partial(rendered, as_record, named))
-    run.log.pass_to_python()
+
+    def records() -> Generator[Record, None, None]:
+        run, named = Run(settings, executor), resolver_named(resolver)
+        examine = partial(rendered, record_and_reading, named)
+        with closing(run.over(_sources(source, run.log), [named], examine)) as found:
+            yield from starmap(Record, found)
+        run.log.pass_to_python()
+
+    return Records(records())
 
 
 def _sources(source: Any, log: Log) -> Iterable[Source | InputError]:

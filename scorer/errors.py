@@ -18,6 +18,15 @@ ERROR_TYPES = (
     DIVIDED_ENTITY := "divided entity",
     CONFLATED_ENTITIES := "conflated entities",
 )
+MEANINGS = {
+    WRONG_SPAN: "A mention was found, but with other words than the key's.",
+    MISSING_MENTION: "An entity was found, but this mention is not in it.",
+    EXTRA_MENTION: "An entity of the key has a mention that the key does not score.",
+    MISSING_ENTITY: "No mention of this entity of the key was found and linked.",
+    EXTRA_ENTITY: "No mention of this entity is scored in the key.",
+    DIVIDED_ENTITY: "One entity of the key is split into several.",
+    CONFLATED_ENTITIES: "Several entities of the key are joined into one.",
+}
 # A key entity's and a response entity's numbers. The mentions that they share are a part of each.
 _Cell = tuple[int, int]
 

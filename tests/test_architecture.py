@@ -19,7 +19,7 @@ FORBIDDEN = {
 # Each part of `harness` imports only from those before it.
 LAYERS = (
     *("supervisor", "corpora", "plugins", "text", "pipeline", "evaluation", "training"),
-    *("experiments", "analysis", "tables", "report", "library", "cli"),
+    *("experiments", "analysis", "tables", "report", "library", "spacy_component", "cli"),
 )
 
 

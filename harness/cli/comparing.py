@@ -9,7 +9,7 @@ from ..evaluation.breakdowns import trait_of
 from ..pipeline.settings import RunSettings
 from . import options
 from .accounts import list_repairs, report_dry_run
-from .lifecycle import corpora_of, evaluating, noting_sample, show_scores, starting, warn
+from .lifecycle import corpora_of, noting_sample, sample_notes, show_scores, starting, warn
 
 _Significance = Annotated[bool, Option(help="Give intervals and p-values.")]
 _Baseline = Annotated[
@@ -79,15 +79,18 @@ def compare(
 def report(
     names: options.SystemsArgument,
     settings: RunSettings,
-    corpus: options.CorpusOption = "sample",
+    corpora: options.CorporaOption = None,
     output: Annotated[
         str | None, Option("--output", "-o", metavar="FILE", help="[default: stdout]")
     ] = None,
     metrics: options.MetricsOption = None,
     significance: _Significance = True,
+    baseline: _Baseline = None,
     seed: options.SeedOption = 0,
 ) -> None:
     """Write one HTML page with scores, errors and every document.
+
+    It takes the systems and corpora that `compare` does.
 
     \b
     Example:
@@ -96,14 +99,11 @@ def report(
     from scorer.files import replacing
 
     from ..evaluation.summary import Tests
-    from ..plugins.systems import systems_named
     from ..report.findings import gather
     from ..report.page import render
-    from ..tables.comparisons import comparison_sheet
 
-    chosen = options.metric_names(metrics)
-    with replacing(output) as stream, evaluating(corpus, settings) as run:
-        findings = gather(run, systems_named(names), Tests(seed if significance else None))
-        sheet = noting_sample(comparison_sheet(findings.comparison, chosen), [corpus])
-        stream.write(render(findings, sheet.repeatable()).encode())
-    warn(sheet.warnings)
+    chosen, tests = options.metric_names(metrics), Tests(seed if significance else None, baseline)
+    with replacing(output) as stream, starting(settings) as start:
+        findings = gather(names, corpora_of(corpora), settings, tests, start.evaluating)
+        stream.write(render(findings, chosen, sample_notes(corpora)).encode())
+    warn(findings.comparisons[0].warnings)

@@ -175,10 +175,14 @@ def warn(warnings: Iterable[str]) -> None:
         print(f"warning: {warning}", file=sys.stderr)
 
 
-def noting_sample(sheet: Sheet, corpora: Sequence[str] | None) -> Sheet:
+def sample_notes(corpora: Sequence[str] | None) -> list[str]:
     from ..corpora.named import SAMPLE
 
-    return replace(sheet, notes=[*sheet.notes, *[_SAMPLE_NOTE] * (SAMPLE in (corpora or [SAMPLE]))])
+    return [_SAMPLE_NOTE] * (SAMPLE in (corpora or [SAMPLE]))
+
+
+def noting_sample(sheet: Sheet, corpora: Sequence[str] | None) -> Sheet:
+    return replace(sheet, notes=[*sheet.notes, *sample_notes(corpora)])
 
 
 def show_scores(

@@ -46,12 +46,6 @@ ParserOption = Annotated[
         "[default: english, if trees are needed and missing]",
     ),
 ]
-CorpusOption = Annotated[
-    str,
-    Option(
-        "--corpus", metavar="FILE|NAME", help="The key: a file, a folder, or see `harness list`."
-    ),
-]
 CorporaOption = Annotated[
     list[str] | None,
     Option(

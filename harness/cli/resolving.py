@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from scorer import InputError
 from scorer.formats.names import format_by_name, unpacked_name
-from scorer.problems import Place, quoted
+from scorer.problems import Log, Place, quoted
 from scorer.result import JSON_VERSION
 
 from ..pipeline.settings import RunSettings
@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from ..corpora.sources import Source
     from ..pipeline.run import Run
 
-_Written: TypeAlias = Literal["conllu", "jsonl", "conll-2012"]
+_Written: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
 _BY_EXTENSION: dict[str | None, str] = {
     "conllu": "conllu",
     "json": "jsonl",
     "conll-2012": "conll-2012",
 }
+# These hold less than the input, so they never replace it.
+_FOR_READERS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
 
@@ -42,26 +44,35 @@ def resolve(
     format: Annotated[
         _Written | None, Option(help="[default: by the extension of -o, or else conllu]")
     ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(min=0, max=1, metavar="P", help="In text, follow only links of this probability."),
+    ] = None,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Find the entities of each document, and write them out.
 
+    html is a page to read, csv a row per entity, and text the text with names for pronouns.
+
     \b
     Examples:
       harness resolve parsed.conllu -o out.conllu
-      harness resolve story.txt --resolver learned --format jsonl
+      harness resolve story.txt --resolver learned -o story.html
     """
-    from scorer.formats.conllu_writer import joined
-
-    from ..pipeline.writers import WRITERS, rendered
+    from ..pipeline.writers import rendered
     from ..plugins.systems import resolver_named
+    from .outputs import writer_for
 
     chosen = format or _format_for(output)
+    if threshold is not None and chosen != "text":
+        raise InputError("--threshold is for --format text. Otherwise, use learned:threshold=P.")
+    if output and chosen in _FOR_READERS.values():
+        _refuse_to_replace(inputs, Path(output))
+    writer = writer_for(chosen, threshold)
 
     def texts(run: "Run", sources: "Iterable[Source | InputError]") -> Iterable[str]:
         named = resolver_named(resolver)
-        documents = run.over(sources, [named], partial(rendered, WRITERS[chosen], named))
-        return joined(documents) if chosen == "conllu" else documents
+        return writer.whole(run.over(sources, [named], partial(rendered, writer.each, named)))
 
     if dry_run:
         run = _write(inputs, os.devnull, replace(settings, dry_run=True), texts)
@@ -70,12 +81,22 @@ def resolve(
         _write(inputs, output, settings, texts)
 
 
+def _refuse_to_replace(inputs: Sequence[str], output: Path) -> None:
+    from ..corpora.sources import files_of
+
+    present = [one for one in inputs if os.path.exists(one)]  # noqa: PTH110
+    if output.exists() and any(map(output.samefile, files_of(present, Log()))):
+        raise InputError("this is an input, which would be lost. Name another.", Place(str(output)))
+
+
 def _format_for(output: str | None) -> str:
-    if format := _BY_EXTENSION.get(format_by_name(output or "")):
+    suffix = Path(unpacked_name(output or "")).suffix.lower()
+    if format := _BY_EXTENSION.get(format_by_name(output or "")) or _FOR_READERS.get(suffix):
         return format
-    if Path(unpacked_name(output or "")).suffix:
-        cause = "this extension names no format that is written here. Use .conllu, .jsonl or .conll"
-        raise InputError(f"{cause}, or add --format.", Place(str(output)))
+    if suffix:
+        cause = "this extension names no format that is written here."
+        remedy = "Use .conllu, .jsonl, .conll, .html, .csv or .txt, or add --format."
+        raise InputError(f"{cause} {remedy}", Place(str(output)))
     return "conllu"
 
 

@@ -28,11 +28,13 @@ _FROM_PAIR = ("difference", "difference_interval", "p_value", "p_uncorrected")
 class Tests:
     # Without a seed there are no intervals or p-values.
     seed: int | None = 0
-    # The name of the reference system, which is otherwise the first.
-    baseline: str | None = None
+    # The name or the place of the reference system, which is otherwise the first.
+    baseline: str | int | None = None
     all_pairs: bool = False
 
     def reference(self, names: Sequence[str]) -> int:
+        if isinstance(self.baseline, int):
+            return self.baseline
         if self.baseline is not None and self.baseline not in names:
             hint = suggestion(self.baseline, names)
             raise InputError(

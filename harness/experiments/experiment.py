@@ -15,7 +15,7 @@ from ..evaluation.scored_run import ScoredRun
 from ..evaluation.summary import Cell, Entry, Tests, run_systems, summarise
 from ..pipeline.run import usage_of
 from ..pipeline.settings import RunSettings
-from ..plugins.systems import Spec
+from ..plugins.systems import Spec, System
 from .contenders import CORPUS, Contender, Live, contenders_named
 
 # Gives the run over one corpus.
@@ -35,24 +35,32 @@ def run_experiment(
     opened: Opener,
     save: FilePath | None = None,
 ) -> Comparison:
-    contenders = contenders_named(specs, list(corpora))
-    if not contenders or not corpora:
-        raise InputError(f"there are no {'corpora' if contenders else 'systems'} to compare.")
-    tests.reference([one.name for one in contenders])
+    contenders = checked_contenders(specs, corpora, tests)
     # Opened first, so that a path that cannot be written does not cost a long run.
     with stored_runs.opened_for_saving(save) if save else nullcontext() as stream:
-        entries, runs = _run_all(contenders, corpora, settings, opened)
-        comparison = summarise(entries, tests, _warnings(runs.values()), list(corpora))
+        entries, runs = run_all(contenders, corpora, settings, opened)
+        comparison = summarise(entries, tests, warnings_of(runs.values()), list(corpora))
         if stream:
             stream.write(stored_runs.as_stored(entries, runs, comparison.signature))
     return replace(comparison, usage=usage_of(runs.values()))
 
 
-def _run_all(
+def checked_contenders(
+    specs: Iterable[Spec] | Mapping[str, Spec], corpora: Collection[str], tests: Tests
+) -> list[Contender]:
+    contenders = contenders_named(specs, list(corpora))
+    if not contenders or not corpora:
+        raise InputError(f"there are no {'corpora' if contenders else 'systems'} to compare.")
+    tests.reference([one.name for one in contenders])
+    return contenders
+
+
+def run_all(
     contenders: Sequence[Contender],
     corpora: Mapping[str, Documents],
     settings: RunSettings,
     opened: Opener,
+    score: Callable[[ScoredRun, Sequence[System]], list[Cell]] = run_systems,
 ) -> tuple[list[Entry], dict[str, ScoredRun]]:
     # For each contender and corpus, a cell for each run.
     cells: list[list[list[Cell]]] = [[] for _ in contenders]
@@ -60,7 +68,7 @@ def _run_all(
     for at, (name, corpus) in enumerate(corpora.items()):
         live = [own[at] for one in contenders if isinstance(one, Live) for own in one.systems]
         with opened(corpus, settings_for(name, settings)) as runs[name]:
-            found = iter(run_systems(runs[name], live))
+            found = iter(score(runs[name], live))
         for one, own in zip(contenders, cells, strict=True):
             own.append(
                 [next(found) for _ in one.systems]
@@ -74,7 +82,7 @@ def _run_all(
     return entries, runs
 
 
-def _warnings(runs: Collection[ScoredRun]) -> tuple[str, ...]:
+def warnings_of(runs: Collection[ScoredRun]) -> tuple[str, ...]:
     warnings = list(dict.fromkeys(line for run in runs for line in run.log.warnings))
     if len({run.scoring.match or "exact" for run in runs}) > 1:
         warnings.append(

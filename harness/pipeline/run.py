@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain, tee
@@ -18,8 +18,8 @@ from scorer.settings import Settings
 from ..corpora.predictions import read_predictions
 from ..corpora.sources import Source, id_of, size_of
 from ..plugins.discovery import note_hidden
-from ..plugins.resolver import Resolver, forget
-from ..plugins.shelves import shelf
+from ..plugins.resolver import Resolver
+from ..plugins.shelves import let_go, shelf
 from ..plugins.systems import Predictions, System, without_votes
 from .executors import in_order
 from .job import Batching, Done, Job
@@ -53,7 +53,7 @@ class Run:
         examine: Callable[[Trial], R],
         wants_trees: bool | None = None,
         only: str | None = None,
-    ) -> Iterator[R]:
+    ) -> Generator[R, None, None]:
         """What `examine` finds in each document, in order, or in the one whose id is `only`.
 
         It runs in the workers, if there are any.
@@ -81,7 +81,7 @@ class Run:
                     yield done.finding
         finally:
             for resolver in resolvers:
-                forget(resolver.token)
+                let_go(resolver)
         if self.skipped and not has_documents:
             raise self.skipped[0]
         if self.settings.gold_mentions and not has_mentions:

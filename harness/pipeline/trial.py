@@ -46,6 +46,11 @@ class Trial:
         return self._prepared.with_trees
 
     @cached_property
+    def as_written(self) -> Document:
+        """As `parsed`, whose text has plain line ends, but with the text just as it was read."""
+        return replace(self.parsed, written=self.document.written or self.parsed.written)
+
+    @cached_property
     def _key(self) -> Key:
         key = Key(self.document, self.scoring, self.log)
         selfcheck.check_key_against_itself(key)

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from threading import RLock
+from weakref import WeakValueDictionary
 
 from .blame import ResolverError
 from .loading import Loaded
-from .resolver import Resolver
+from .resolver import Resolver, forget
 
 
 class _Shelf:
@@ -20,7 +21,7 @@ class _Shelf:
         self.users = 0
 
     def get(self, resolver: Resolver) -> Loaded:
-        return self.loaded.setdefault(resolver, Loaded(resolver)).load()
+        return (_kept.get(resolver) or self.loaded.setdefault(resolver, Loaded(resolver))).load()
 
     def close(self) -> None:
         with ExitStack() as stack:
@@ -31,6 +32,17 @@ class _Shelf:
 # By process and run, since a forked worker inherits its parent's.
 _shelves: dict[tuple[int, str], _Shelf] = {}
 _SHELVING = RLock()
+_kept: "WeakValueDictionary[Resolver, Loaded]" = WeakValueDictionary()
+
+
+def kept(resolver: Resolver) -> Loaded:
+    """Every run in this process uses it, for as long as the caller holds it."""
+    return _kept.setdefault(resolver, Loaded(resolver)).load()
+
+
+def let_go(resolver: Resolver) -> None:
+    if resolver not in _kept:
+        forget(resolver.token)
 
 
 @contextmanager

@@ -1,94 +1,119 @@
-"""All that the report shows, gathered in one pass over the corpus."""
+"""All that the report shows, gathered in one pass over each corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
-from scorer import Document, InputError, Mention
-from scorer.document import Entity, reading_order
+from scorer.errors import ERROR_TYPES
+from scorer.formats.reading import Documents
+from scorer.result import DocumentScore
 
-from ..analysis.errors import Diagnosed, ErrorProfile, diagnose, profile_of
+from ..analysis.errors import Diagnosed, diagnose, profile_of
+from ..analysis.names import names_of, pronoun_of
 from ..evaluation.comparison import Comparison
-from ..evaluation.grading import Graded, grade
-from ..evaluation.judging import Judge
+from ..evaluation.grading import grade_alike
 from ..evaluation.scored_run import ScoredRun
-from ..evaluation.summary import Scored, Tests, cells_of, on_one_corpus, scored
+from ..evaluation.summary import Cell, Scored, Tests, cells_of, scored, summarise
+from ..experiments.contenders import Live
+from ..experiments.experiment import Opener, checked_contenders, run_all, warnings_of
+from ..pipeline.settings import RunSettings
 from ..pipeline.trial import Trial
 from ..plugins.systems import System
+from .passages import Data, numbered, rows_of, text_of
+from .verdicts import judged
 
 
 class Findings(NamedTuple):
-    comparison: Comparison
-    errors: Sequence[ErrorProfile]
-    # For the page's script; see `_side` for the mentions.
-    documents: Sequence[dict[str, Any]]
+    # With each system in turn as the reference, and which of them comes first.
+    comparisons: Sequence[Comparison]
+    reference: int
+    # For the page's script: each run that has a text, and each corpus.
+    runs: Sequence[Data]
+    corpora: Sequence[Data]
 
 
 class _Examined(NamedTuple):
     scored: list[Scored]
     diagnosed: list[Diagnosed]
-    text: dict[str, Any]
+    text: Data
 
 
-def gather(run: ScoredRun, systems: Sequence[System], tests: Tests) -> Findings:
-    examined = list(run.each(systems, partial(_examine, systems)))
-    comparison = on_one_corpus(systems, cells_of(run, [one.scored for one in examined]), tests)
-    errors = [
-        profile_of(run, system, [one.diagnosed[at] for one in examined])
-        for at, system in enumerate(systems)
+def gather(
+    specs: Sequence[str],
+    corpora: Mapping[str, Documents],
+    settings: RunSettings,
+    tests: Tests,
+    opened: Opener,
+) -> Findings:
+    contenders, found = checked_contenders(specs, corpora, tests), list[Data]()
+
+    def examine(run: ScoredRun, systems: Sequence[System]) -> list[Cell]:
+        examined = list(run.each(systems, partial(_examine, systems)))
+        found.append(_corpus(run, systems, examined))
+        return cells_of(run, [one.scored for one in examined])
+
+    entries, runs = run_all(contenders, corpora, settings, opened, examine)
+    comparisons = [
+        summarise(entries, replace(tests, baseline=at), warnings_of(runs.values()), list(corpora))
+        for at in range(len(entries))
     ]
-    return Findings(comparison, errors, [one.text for one in examined])
+    live = [
+        {"name": own[0].name, "system": at}
+        for at, one in enumerate(contenders)
+        for own in (one.systems if isinstance(one, Live) else ())
+    ]
+    named = [{"name": name, **data} for name, data in zip(corpora, found, strict=True)]
+    return Findings(comparisons, tests.reference([one.name for one in entries]), live, named)
 
 
 def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
-    runs = [grade(trial, system) for system in systems]
-    # A key with character offsets has words only once it is lined up with a response.
-    shown = runs[0].key
-    if any(one.key.document.forms != shown.document.forms for one in runs):
-        cause = "the systems split this text into different words. Report each by itself."
-        raise InputError(cause, shown.document.place)
-    key_mentions = _in_order(shown.headed.entities)
-    text = _text(shown.document) | {
-        "key": [[m.start, m.end, entity] for m, entity in key_mentions.items()],
-        "systems": [_side(one, list(key_mentions)) for one in runs],
+    if not systems:
+        return _Examined([], [], {})
+    graded = grade_alike(trial, systems)
+    diagnosed = [diagnose(trial, one) for one in graded]
+    key = graded[0].key
+    document, numbers = trial.tagged(key.document), numbered(key.headed.entities)
+    every = chain(numbers, *(entity for one in graded for entity in one.output.entities))
+    text = text_of(document, every) | {
+        "id": document.id or f"#{trial.number}",
+        "genre": key.document.genre,
+        "key": rows_of(numbers, {}),
+        "pronouns": [at for at, mention in enumerate(numbers) if pronoun_of(document, mention)],
+        "names": {
+            numbers[entity[0]]: name.text
+            for entity in key.headed.entities
+            for name in (names_of(document, entity)[:1] if entity[1:] else ())
+        },
+        "runs": [
+            judged(one, numbers, own.errors.values())
+            for one, own in zip(graded, diagnosed, strict=True)
+        ],
     }
-    return _Examined([scored(one) for one in runs], [diagnose(trial, one) for one in runs], text)
+    return _Examined([scored(one) for one in graded], diagnosed, text)
 
 
-def _text(document: Document) -> dict[str, Any]:
-    ends = [sentence.end for sentence in document.sentences] or [len(document.forms)]
-    return {"id": document.id, "words": list(document.forms), "sentenceEnds": ends}
+def _corpus(run: ScoredRun, systems: Sequence[System], examined: Sequence[_Examined]) -> Data:
+    def conll(scores: Sequence[DocumentScore]) -> float:
+        return run.result(scores).metrics["conll"].f1
 
-
-def _in_order(entities: Sequence[Entity]) -> dict[Mention, int]:
-    """Mentions in text order, each with its entity's number in order of first mention."""
-    ordered = sorted(entities, key=lambda entity: min(map(reading_order, entity)))
-    numbers = {mention: at for at, entity in enumerate(ordered, 1) for mention in entity}
-    return {mention: numbers[mention] for mention in sorted(numbers, key=reading_order)}
-
-
-def _side(graded: Graded, key_mentions: Sequence[Mention]) -> list[list[Any]]:
-    """Per mention: start, end, entity and key match.
-
-    If it is linked: antecedent, rule, evidence, verdict and, if it has a probability, that and the
-    rivals.
-    """
-    judge, output = Judge(graded), graded.output
-    mentions = _in_order(output.entities)
-    key_index = {(mention.start, mention.end): at for at, mention in enumerate(key_mentions)}
-    index = {mention: at for at, mention in enumerate(mentions)}
-    decisions = output.resolution.decisions if output.resolution else ()
-    rivals = {decision.mention: decision.rejected for decision in decisions}
-    rows = []
-    for mention, entity in mentions.items():
-        match = judge.match_of(mention)
-        matched = key_index.get((match.start, match.end)) if match else None
-        row: list[Any] = [mention.start, mention.end, entity, matched]
-        if link := output.links.get(mention):
-            evidence = output.words_for(link.evidence)
-            row += [index.get(link.antecedent), link.rule, evidence, judge.is_right(link)]
-            if (probability := output.probability(mention)) is not None:
-                rejected = rivals.get(mention, ())
-                row += [probability, [[m.start, m.end, output.words_for(w)] for m, w in rejected]]
-        rows.append(row)
-    return rows
+    runs = []
+    for at, system in enumerate(systems):
+        scores, genres = (
+            [one.scored[at].score for one in examined],
+            dict[str, list[DocumentScore]](),
+        )
+        for score in scores:
+            genres.setdefault(score.genre or "", []).append(score)
+        gains = profile_of(run, system, [one.diagnosed[at] for one in examined]).gains
+        runs.append(
+            {
+                "gains": [gains[kind] for kind in ERROR_TYPES],
+                "genres": [[name, conll(own)] for name, own in genres.items() if name],
+                "documents": [conll([score]) for score in scores],
+                "failed": [at for at, score in enumerate(scores) if score.failed],
+            }
+        )
+    documents = [one.text for one in examined if one.text]
+    return {"singletons": run.scoring.singletons, "runs": runs, "documents": documents}

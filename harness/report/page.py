@@ -1,69 +1,46 @@
-"""Filling the report's template."""
+"""The report on some systems."""
 
-from math import ceil, floor
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from scorer.problems import printable
+from scorer.errors import ERROR_TYPES, MEANINGS
 
 from ..evaluation.comparison import Comparison
-from ..tables.errors import profile_table
+from ..tables.comparisons import comparison_sheet
+from ..tables.errors import RELATION_TO_OTHER
 from ..tables.model import Sheet
 from .findings import Findings
+from .headline import headline
+from .intervals import plot_of
+from .templates import filled
 
-_TICK = 5
-
-
-class _Bar(NamedTuple):
-    """Places are in percent of the plot's width."""
-
-    name: str
-    score: float
-    at: float
-    ends: tuple[float, float] | None
+# What a phone has room for.
+_FIRST_COLUMNS = "conll_f1", "difference", "p_value"
 
 
-class _Plot(NamedTuple):
-    bars: list[_Bar]
-    ticks: list[tuple[int, float]]
+def _sheet(comparison: Comparison, metrics: Sequence[str]) -> Sheet:
+    sheet = comparison_sheet(comparison, metrics).repeatable()
+    (table,) = sheet.tables
+    names = [column.name for column in table.columns]
+    table = table.choosing([*(name for name in _FIRST_COLUMNS if name in names), *names])
+    columns = [c._replace(title="mean\nCoNLL") if c.title == "mean" else c for c in table.columns]
+    return replace(sheet, tables=[replace(table, columns=columns)])
 
 
-def _plot(comparison: Comparison) -> _Plot:
-    scores = [system.metrics["conll"].f1 for system in comparison.systems]
-    values = [*scores, *(end for system in comparison.systems for end in system.interval or ())]
-    step = _TICK if max(values) - min(values) < 0.3 else 2 * _TICK
-    low = step * floor(100 * min(values) / step)
-    high = max(low + step, step * ceil(100 * max(values) / step))
-
-    def place(fraction: float) -> float:
-        return round(100 * (100 * fraction - low) / (high - low), 2)
-
-    bars = [
-        _Bar(
-            printable(system.name),
-            100 * score,
-            place(score),
-            system.interval and (place(system.interval[0]), place(system.interval[1])),
-        )
-        for system, score in zip(comparison.systems, scores, strict=True)
-    ]
-    return _Plot(bars, [(tick, place(tick / 100)) for tick in range(low, high + 1, step)])
-
-
-def render(findings: Findings, sheet: Sheet) -> str:
-    environment = Environment(
-        loader=PackageLoader("harness.report", "assets"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters["printable"] = printable
-    return environment.get_template("page.html").render(
-        sheet=sheet,
-        plot=_plot(findings.comparison),
-        errors=[profile_table(profile) for profile in findings.errors],
-        documents=findings.documents,
+def render(findings: Findings, metrics: Sequence[str], notes: Sequence[str] = ()) -> str:
+    comparisons = findings.comparisons
+    first = comparisons[findings.reference]
+    sizes = [len(result.documents) for result in first.systems[0].results[0]]
+    types = [[kind, MEANINGS[kind], RELATION_TO_OTHER[kind]] for kind in ERROR_TYPES]
+    return filled(
+        "report.html",
+        corpora=[(one["name"], size) for one, size in zip(findings.corpora, sizes, strict=True)],
+        sheets=[_sheet(comparison, metrics) for comparison in comparisons],
+        headlines=[headline(comparisons, at) for at in range(len(comparisons))],
+        reference=findings.reference,
+        notes=notes,
+        plot=plot_of(first),
+        runs=findings.runs,
+        data={"reference": findings.reference, "types": types}
+        | {"runs": findings.runs, "corpora": findings.corpora},
     )

@@ -10,7 +10,7 @@ from ..analysis.errors import ALL, ErrorProfile, Errors, Found
 from ..evaluation.judging import MENTION_TYPES
 from .model import Column, Sheet, Table
 
-_RELATION_TO_OTHER = {
+RELATION_TO_OTHER = {
     errors.WRONG_SPAN: "found as",
     errors.MISSING_MENTION: "belongs with",
     errors.EXTRA_MENTION: "put with",
@@ -63,6 +63,6 @@ def _examples(title: str, found: Sequence[Found], most: int) -> Table:
         # Spread over the corpus, so that they are not all from its first document.
         spread = own[:: max(1, len(own) // most)][:most]
         rows += [
-            [kind, f"{one.mention.place}: {one.shown(_RELATION_TO_OTHER[kind])}"] for one in spread
+            [kind, f"{one.mention.place}: {one.shown(RELATION_TO_OTHER[kind])}"] for one in spread
         ]
     return Table(title.lower(), [_TYPE, Column("example", "in context", "text")], rows, title)

@@ -89,7 +89,9 @@ def _as_spans(document: Document, format: str, losses: Losses) -> Document:
         if runs[1:] and format != names.BRAT:
             losses["parts of mentions with gaps"] += len(runs) - 1
             words = list(next((run for run in runs if head in run), runs[0]))
-        annotations.append(one._replace(nodes=tuple(words), head=head if head in words else None))
+        # Heads on single words alone would make a key seem fit for head matching.
+        is_known = head in words and (one.head is not None or document.has_tree)
+        annotations.append(one._replace(nodes=tuple(words), head=head if is_known else None))
     zeros: dict[Node, frozenset[Dependency]] = dict.fromkeys(moved.values(), frozenset())
     return replace(document, annotations=distinct(annotations, losses), empty_nodes=zeros)
 

@@ -129,3 +129,9 @@ def test_brat_keeps_ids_and_overwrites_no_text(write, tmp_path):
         write("mine.txt", "mine")
         with pytest.raises(InputError, match=cause):
             convert([BLANK], path, "brat")
+
+
+def test_a_key_without_heads_gains_none_in_json_lines(tmp_path):
+    key = scorer.Document.from_words([["Ada", "Berg", "hurt", "herself"]], [[(0, 2), (3, 4)]])
+    scorer.write(key, tmp_path / "key.jsonl")
+    assert scorer.score(tmp_path / "key.jsonl", key).signature.startswith("match:exact")

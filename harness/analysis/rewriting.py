@@ -1,0 +1,100 @@
+"""A text with its pronouns replaced by names, and all else as it was."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from resolvers import Resolution
+from resolvers.english import word_lists
+from resolvers.english.features import THIRD_PERSON
+from scorer import Document, InputError, Mention
+
+from ..pipeline.output import Output
+from ..pipeline.trial import Trial
+from .names import Name, names_of, pronoun_of
+
+_POSSESSIVES = word_lists.words("his its their hers theirs")
+# Without tags, *her* before one of these is taken for an object.
+_AFTER_AN_OBJECT = word_lists.words(
+    "a an the this that these those some any no my your his her its our their i you he she it we "
+    "they and or but nor so as if when while because than to of in on at by for from with without "
+    "into about after before over under up down out off away again too there here now then "
+    "how what why where who is was are were has had have will would"
+)
+
+
+def rewritten(threshold: float | None, trial: Trial, output: Output) -> str:
+    """Only third persons: *I am* cannot become *Maria am*, nor *herself* anything."""
+    document = trial.as_written
+    named: dict[int, Name] = {}
+    for entity in _sure_entities(output, threshold):
+        for best in names_of(document, entity)[:1]:
+            named |= {m.start: best for m in entity if _is_replaceable(document, m, best)}
+    determiners = {m.start for m in chain(*output.entities) if m.end - m.start > 1}
+    return "".join(_Rewriter(document, named, determiners).pieces())
+
+
+def _sure_entities(output: Output, threshold: float | None) -> Sequence[Sequence[Mention]]:
+    """A name reaches a pronoun only through links that are each sure enough."""
+    if threshold is None:
+        return output.entities
+    if any(entity[1:] for entity in output.entities) and not (
+        output.resolution and output.resolution.scores
+    ):
+        raise InputError(f"--threshold needs probabilities, and {output.system} gives none.")
+    sure = (
+        link
+        for link in output.every_link
+        if (probability := output.probability(link.mention)) is None or probability >= threshold
+    )
+    entities = Resolution.from_links((), sure).entities
+    return [[mention for mention in entity if mention in output.written] for entity in entities]
+
+
+def _is_replaceable(document: Document, mention: Mention, name: Name) -> bool:
+    if not (pronoun := pronoun_of(document, mention)) or mention.start in name.words:
+        return False
+    start, end = document.offsets[mention.start]
+    # Not a word that is hidden in a multiword token.
+    is_spelt_out = end - start == len(document.forms[mention.start])
+    return pronoun.family in THIRD_PERSON and not pronoun.reflexive and is_spelt_out
+
+
+class _Rewriter:
+    def __init__(
+        self, document: Document, named: Mapping[int, Name], determiners: set[int]
+    ) -> None:
+        self._document, self._named, self._determiners = document, named, determiners
+        self._apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
+
+    def pieces(self) -> Iterator[str]:
+        start = 0
+        for word in sorted(self._named):
+            first, last = self._document.offsets[word]
+            yield from (self._document.text[start:first], self._replacement(word))
+            start = last
+        yield self._document.text[start:]
+
+    def _replacement(self, word: int) -> str:
+        form, name = self._document.forms[word], self._named[word]
+        text, first = name.text, name.words.start
+        # *Her boat* is *Maria's boat*.
+        if not name.is_proper and first in self._named and self._named[first].is_proper:
+            owner = self._possessive(self._named[first].text, self._document.forms[first])
+            text = owner + text[len(self._document.forms[first]) :]
+        if self._is_possessive(word):
+            text = self._possessive(text, form)
+        return text[:1].upper() + text[1:] if form[0].isupper() else text
+
+    def _possessive(self, name: str, form: str) -> str:
+        is_plural = form.lower().startswith("their") and name.endswith("s")
+        return name + self._apostrophe + "s" * (not is_plural)
+
+    def _is_possessive(self, at: int) -> bool:
+        word = self._document.words[at]
+        if word.form.lower() != "her":
+            return word.form.lower() in _POSSESSIVES
+        if word.upos != "_":
+            return word.deprel == "nmod:poss" or word.xpos == "PRP$"
+        following = "".join(self._document.forms[at + 1 : at + 2]).lower()
+        is_open = following[:1].isalnum() and following not in _AFTER_AN_OBJECT
+        return at in self._determiners or is_open

@@ -1,0 +1,60 @@
+// What a user wrote enters the page only as text nodes and attribute values.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+
+// `name` is a tag with any classes, as in "p.note". An object among the rest sets properties.
+function element(name, ...rest) {
+  const [tag, ...classes] = name.split(".");
+  const made = document.createElement(tag);
+  if (classes.length) made.classList.add(...classes);
+  for (const part of rest.flat()) {
+    if (part?.constructor === Object) Object.assign(made, part);
+    else if (part || part === 0) made.append(part);
+  }
+  return made;
+}
+
+function button(label, onclick, name = "button") {
+  return element(name, { onclick }, label);
+}
+
+function coloured(made, number) {
+  // The golden ratio keeps neighbouring numbers far apart. Red is left to errors.
+  made.style.setProperty("--hue", 70 + 270 * ((number * 0.618) % 1));
+  return made;
+}
+
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+// Fills `list` a step at a time, and gives the button for the next.
+function inSteps(list, items, draw, step, first = step, onMore = () => {}) {
+  const more = element("button.more");
+  const extend = (count) => {
+    const from = list.children.length;
+    items.slice(from, from + count).forEach((item, at) => list.append(draw(item, from + at)));
+    const left = items.length - list.children.length;
+    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
+  };
+  more.onclick = () => {
+    extend(step);
+    onMore(list.children.length);
+  };
+  extend(first);
+  return more;
+}
+
+// The first index for which `isPast` holds, where it holds for all later ones.
+function firstWhere(items, isPast) {
+  let low = 0, high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isPast(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+const barBottom = () => byId("bar").getBoundingClientRect().bottom;
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`);
+}).observe(byId("bar"));

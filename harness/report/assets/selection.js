@@ -1,0 +1,88 @@
+// Choosing a mention with the pointer or the keyboard, and the panel that describes it.
+class Chooser {
+  // `go(mention, options)` puts a choice in the URL, after which `show` is called.
+  constructor(passage, go) {
+    Object.assign(this, { passage, go });
+    const { root, mentionOf } = passage;
+    root.addEventListener("click", (event) => this.click(event.target.closest(".mention")));
+    root.addEventListener("focusin", ({ target }) => {
+      const mention = mentionOf.get(target);
+      if (mention !== this.mention && target.matches(":focus-visible")) go(mention, { replace: true });
+    });
+    root.addEventListener("keydown", (event) => this.press(event, mentionOf.get(event.target)));
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.mention && this.close());
+    byId("close").onclick = () => this.close();
+  }
+
+  close() {
+    const { mention } = this;
+    if (byId("panel").contains(document.activeElement)) this.passage.firstPart(mention)?.focus({ preventScroll: true });
+    this.go(undefined, { replace: true });
+  }
+
+  outerOf(mention) {
+    return this.passage.mentionOf.get(this.passage.firstPart(mention)?.parentElement);
+  }
+
+  click(part) {
+    if (!part || !getSelection().isCollapsed) return;
+    const nested = [];
+    for (let one = part; this.passage.mentionOf.has(one); one = one.parentElement) {
+      nested.push(this.passage.mentionOf.get(one));
+    }
+    const step = part === this.clicked ? nested.indexOf(this.mention) + 1 : 0;
+    this.clicked = part;
+    this.go(nested[step % nested.length]);
+  }
+
+  press(event, mention) {
+    if (!mention || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const shown = this.passage.sides[mention.side];
+    const at = firstWhere(shown, (one) => one.index >= mention.index);
+    const targets = {
+      ArrowLeft: shown[at - 1],
+      ArrowRight: shown[at + 1],
+      ArrowUp: mention.entity[mention.rank - 1],
+      ArrowDown: mention.entity[mention.rank + 1],
+      Enter: mention,
+    };
+    if (!Object.hasOwn(targets, event.key)) return;
+    event.preventDefault();
+    if (targets[event.key]) this.jump(targets[event.key], { replace: true });
+  }
+
+  jump(mention, options) {
+    this.go(mention, options);
+    this.passage.firstPart(mention)?.focus({ preventScroll: true });
+  }
+
+  buttonTo(mention, label) {
+    return mention && button(element("bdi", label ?? quoted(mention)), () => this.jump(mention));
+  }
+
+  // The link's rows for the panel.
+  reasons({ rule, evidence, probability, rivals, text }) {
+    const chance = probability === undefined ? "" : `, probability ${probability.toFixed(2)}`;
+    const lost = (rivals ?? []).map(([start, end, why]) => element("div", `${quoted({ start, end }, text)}: ${why}`));
+    return [
+      ["Reason", rule ? [element("b", rule), chance, evidence && `: ${evidence}`] : "None is recorded."],
+      ["Rivals", lost.length > 0 && lost],
+    ];
+  }
+
+  // `describe` gives the panel's opening paragraphs and its rows, each a term and what it is.
+  show(mention, describe, { stay = false } = {}) {
+    this.mention = mention;
+    this.passage.choose([mention, mention?.twin].filter(Boolean));
+    byId("panel").hidden = !mention;
+    if (!mention) return;
+    const [opening, rows] = describe(mention), outer = this.outerOf(mention);
+    const steps = [[-1, "previous"], [1, "next"]].map(([by, label]) => this.buttonTo(mention.entity[mention.rank + by], label));
+    const every = [...rows, ["In its entity", mention.entity.length > 1 && steps], ["Inside", outer && this.buttonTo(outer)]];
+    const terms = every.flatMap(([term, what]) => (what ? [element("dt", term), element("dd", what)] : []));
+    byId("detail").replaceChildren(element("h2", element("bdi", quoted(mention))), ...opening, element("dl", terms));
+    byId("panel").scrollTop = 0;
+    const isSheet = getComputedStyle(byId("side")).position === "fixed";
+    if (!stay) this.passage.reveal(mention, isSheet ? byId("panel").getBoundingClientRect().top : innerHeight);
+  }
+}

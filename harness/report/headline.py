@@ -1,0 +1,28 @@
+"""Who is ahead, and whether that is significant, in a sentence or two."""
+
+from collections.abc import Sequence
+
+from ..evaluation.comparison import LEVEL, Comparison
+
+
+def headline(comparisons: Sequence[Comparison], reference: int) -> str:
+    """`comparisons` has each system in turn as the reference."""
+    systems = comparisons[reference].systems
+    scores = [100 * system.metrics["conll"].f1 for system in systems]
+    best, *others = sorted(range(len(systems)), key=lambda at: -scores[at])
+    name, mean = systems[best].name, "mean " * bool(comparisons[reference].corpora)
+    if not others:
+        return f"{name} has a {mean}CoNLL score of {scores[best]:.2f}."
+    second = others[0]
+    if (lead := scores[best] - scores[second]) == 0:
+        return f"{name} and {systems[second].name} are level, at {mean}CoNLL {scores[best]:.2f}."
+    # The test that the table shows, if it shows one of these two.
+    against, tested = (second, best) if reference == second else (best, second)
+    row = comparisons[against].systems[tested]
+    ahead = f"{name} is ahead with {mean}CoNLL {scores[best]:.2f}"
+    ahead += f", {lead:.2f} above {systems[second].name}"
+    if row.p_value is None:
+        return f"{ahead}. The lead was not tested."
+    if row.differs:
+        return f"{ahead}, and the lead is significant (p\u00a0<\u00a0{LEVEL})."
+    return f"{ahead}, but the lead is not significant (p\u00a0=\u00a0{row.p_value:.2f})."

@@ -1,0 +1,49 @@
+"""What `harness.resolve` gives: records that a notebook shows as the text view."""
+
+from collections import deque
+from collections.abc import Generator
+from itertools import islice
+from typing import Any
+
+from ..pipeline.output import Output
+from ..pipeline.trial import Trial
+from ..pipeline.writers import as_record
+from .passages import Data
+from .reader import framed, reading_of
+
+_DOCUMENTS_SHOWN = 10
+
+
+def record_and_reading(trial: Trial, output: Output) -> tuple[Data, Data]:
+    return as_record(trial, output), reading_of(trial, output)
+
+
+class Record(dict[str, Any]):
+    def __init__(self, record: Data, reading: Data) -> None:
+        super().__init__(record)
+        self._reading = reading
+
+    def __reduce__(self) -> tuple[type, tuple[Data]]:
+        # What a user stores must not depend on this class.
+        return dict, (dict(self),)
+
+    def _repr_html_(self) -> str:
+        return framed([self._reading])
+
+
+class Records(Generator[Record, None, None]):
+    """Showing it resolves its first documents, which it then still yields."""
+
+    def __init__(self, records: Generator[Record, None, None]) -> None:
+        self._records, self._shown = records, deque[Record]()
+
+    def send(self, value: None) -> Record:
+        return self._shown.popleft() if self._shown else self._records.send(value)
+
+    def throw(self, *arguments: Any) -> Record:
+        self._shown.clear()
+        return self._records.throw(*arguments)
+
+    def _repr_html_(self) -> str | None:
+        self._shown.extend(islice(self._records, _DOCUMENTS_SHOWN - len(self._shown)))
+        return framed(record._reading for record in self._shown) if self._shown else None

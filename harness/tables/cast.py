@@ -1,0 +1,20 @@
+"""The table of a text's entities."""
+
+from collections.abc import Iterable, Sequence
+
+from ..analysis.cast import Profile
+from .model import Column, Sheet, Table
+
+_TEXTS = "name", "other_names", "type", "pronouns"
+_COUNTS = "count", "first_line", "first_character"
+
+
+def cast_sheet(documents: Iterable[tuple[str, Sequence[Profile]]]) -> Sheet:
+    """Within a document, those that are mentioned most come first."""
+    rows = [
+        [name, one.name, "; ".join(one.other_names), one.type, "; ".join(one.pronouns), *one[-3:]]
+        for name, profiles in documents
+        for one in sorted(profiles, key=lambda one: -one.mentions)
+    ]
+    columns = [Column(name, name, "text") for name in ("document", *_TEXTS)]
+    return Sheet([Table("entities", columns + [Column(n, n, "count") for n in _COUNTS], rows)])
