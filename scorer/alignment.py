@@ -71,6 +71,20 @@ def shared_nodes(
     return Counter((row, column) for row, lists in enumerate(found) for column in chain(*lists))
 
 
+def _shared_by_head(
+    keys: Sequence[Mention], responses: Sequence[Mention]
+) -> dict[tuple[int, int], int]:
+    """As `shared_nodes`, for the pairs that have one head."""
+    headed: dict[Node, list[int]] = {}
+    for column, response in enumerate(responses):
+        headed.setdefault(response.head, []).append(column)
+    return {
+        (row, column): len(set(key.nodes).intersection(responses[column].nodes))
+        for row, key in enumerate(keys)
+        for column in headed.get(key.head, ())
+    }
+
+
 def align(
     key: Sequence[Entity],
     response: Sequence[Entity],
@@ -139,15 +153,16 @@ class _Matcher:
     def match_overlapping(self, match: Match) -> None:
         keys = sorted(self._keys, key=matching_order)
         responses = sorted(self._responses, key=matching_order)
-        weights = {}
-        for (row, column), shared in shared_nodes(keys, responses).items():
-            key, response = keys[row], responses[column]
-            if (
-                key.head == response.head
-                if match == "head"
-                else shared == len(response.nodes) and key.head in response.nodes
-            ):
-                weights[row, column] = shared / len(key.nodes)
+        if match == "head":
+            shared = _shared_by_head(keys, responses)
+        else:
+            shared = {
+                (row, column): count
+                for (row, column), count in shared_nodes(keys, responses).items()
+                if count == len(responses[column].nodes)
+                and keys[row].head in responses[column].nodes
+            }
+        weights = {pair: count / len(keys[pair[0]].nodes) for pair, count in shared.items()}
         self._assign(weights, keys, responses)
 
     def _assign(self, weights: Weights, keys: list[Mention], responses: list[Mention]) -> None:

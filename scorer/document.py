@@ -1,12 +1,12 @@
 """The one document model behind every format and every resolver."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import index
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from .problems import FullLog, InputError, Place
 from .repair.record import Repair
@@ -88,6 +88,11 @@ class Annotation(NamedTuple):
     nodes: tuple[Node, ...]
     head: Node | None
     line: int
+
+
+# From a tuple of its fields. A file has many of these, and the class's own call is twice as slow.
+new_annotation = cast("Callable[[tuple[Any, ...]], Annotation]", partial(tuple.__new__, Annotation))
+new_mention = cast("Callable[[tuple[Any, ...]], Mention]", partial(tuple.__new__, Mention))
 
 
 class Sentence(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import limits
-from .document import Annotation, Document, Entity, Mention, Node, is_empty
+from .document import Annotation, Document, Entity, Mention, Node, is_empty, new_mention
 from .problems import InputError, Log, quoted
 from .settings import Heads, Match
 
@@ -49,7 +49,7 @@ def with_heads(document: Document, key: Document, heads: Heads, match: Match, lo
         else:
             head, source = _first_node(annotation, document, key, heads, match, log), "first-node"
         sources.add(source)
-        entities.setdefault(annotation.entity, []).append(Mention(annotation.nodes, head))
+        entities.setdefault(annotation.entity, []).append(new_mention((annotation.nodes, head)))
     if "tree" in sources:
         for word in key.tree.cuts:
             log.warn(key.place_of(word), CYCLE, kind="cycles")

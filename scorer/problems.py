@@ -115,6 +115,12 @@ class Relay(Log):
     def warn(self, place: Place, message: str, kind: str) -> None:
         self._held.append((place, message, kind))
 
+    def taken(self) -> "Relay":
+        """The warnings so far, which this one then no longer holds."""
+        taken = Relay()
+        taken._held, self._held = self._held, []
+        return taken
+
     def pass_to(self, log: Log) -> None:
         for warning in dict.fromkeys(self._held):
             log.warn(*warning)

@@ -39,7 +39,8 @@ def parse_tree(
 ) -> Tree:
     parents: list[int] = []
     for start, end in sentences:
-        positions = {str(at - start + 1): at for at in range(start, end)} | {"0": ROOT, "_": ROOT}
+        positions = dict(zip(_ids(end - start), range(start, end), strict=True))
+        positions["0"] = positions["_"] = ROOT
         try:
             parents += [positions[row.split("\t", 7)[6]] for row in rows[start:end]]
         except KeyError as error:
@@ -50,6 +51,11 @@ def parse_tree(
                 place_of(word),
             ) from None
     return _with_depths(parents)
+
+
+@lru_cache(maxsize=256)
+def _ids(words: int) -> Sequence[str]:
+    return [str(number) for number in range(1, words + 1)]
 
 
 def _with_depths(parents: list[int]) -> Tree:

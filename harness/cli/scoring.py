@@ -10,6 +10,7 @@ from typer import Argument, Exit
 
 import scorer
 from scorer.exits import BAD_INPUT
+from scorer.formats.ahead import ahead_if_faster
 from scorer.problems import printable
 from scorer.settings import Settings
 
@@ -68,7 +69,8 @@ def score(
         show(folders_sheet(datasets, chosen).with_digits(digits), format, datasets.to_dict())
         return
     with counting([key]) as progress:
-        result = score_pair(key, response, progress=progress)
+        source = response if key_format else ahead_if_faster(key, response)
+        result = score_pair(key, source, progress=progress)
     list_repairs(response, result.repairs)
     sheet = score_sheet(result, chosen)
     if format == "latex":

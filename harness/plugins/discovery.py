@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterable
@@ -11,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 import resolvers
+from scorer.formats.names import format_by_name
 from scorer.problems import InputError, Log, Place, quoted, suggestion
 
 from .blame import ResolverError, blamed_on
@@ -57,7 +59,12 @@ def note_hidden(names: Iterable[str], log: Log) -> None:
 
 
 def is_resolver(name: str) -> bool:
-    return name.endswith(".py") or _importer(name) is not None
+    # Looking through the installed packages takes a while, and a file's name is none of theirs.
+    return name.endswith(".py") or (not _is_data_file(name) and _importer(name) is not None)
+
+
+def _is_data_file(name: str) -> bool:
+    return format_by_name(name) is not None and os.path.isfile(name)  # noqa: PTH113
 
 
 def _importer(name: str) -> Callable[[], ModuleType] | None:

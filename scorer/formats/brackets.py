@@ -6,7 +6,7 @@ from itertools import chain, compress
 from operator import le
 
 from .. import limits
-from ..document import Annotation, Node
+from ..document import Annotation, Node, new_annotation
 from ..problems import Log, Place, quoted
 
 
@@ -96,7 +96,7 @@ class Brackets:
                 else:
                     fault = f"has head {span.head}, outside its {len(own)} nodes"
                     self._error(span.line, span.entity, fault)
-            yield Annotation(span.entity, own, head, span.line)
+            yield new_annotation((span.entity, own, head, span.line))
 
     def _check_limits(self, spans: list[_Span]) -> None:
         starts = sorted([span.start for span in spans])

@@ -12,6 +12,10 @@ _PART = re.compile(r"([^\[]+)\[([0-9]{1,3})/([0-9]{1,3})\]")
 
 
 def entity_values(misc: str) -> list[str]:
+    before, _, after = misc.partition("Entity=")
+    # Nearly always there is just one, and the pattern is slow to search for.
+    if after and before[-1:] in "|" and "Entity=" not in after:
+        return [after.partition("|")[0]]
     return _VALUE.findall(misc)
 
 
@@ -41,7 +45,7 @@ class EntityAttribute:
         return False
 
     def read(self, misc: str, offset: int, line: int) -> None:
-        for value in _VALUE.findall(misc):
+        for value in entity_values(misc):
             for opening, at_once, closing, stray in _BRACKET.findall(value.strip()):
                 if opening:
                     self._open(opening, bool(at_once), offset, line)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
@@ -13,6 +14,7 @@ from .. import limits
 from ..document import Document
 from ..problems import InputError, Log, Place
 from . import brat, conll2012, conllu, crac, json_documents
+from .ahead import Ahead
 from .folders import files_in, is_folder
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
 from .names import BRAT, CONLL_2012, CONLLU, CRAC_TEXT, JSON, choice_of, format_by_name, stem
@@ -105,6 +107,10 @@ def annotated_in(
     source: Documents, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """As `read_annotated`, for a file or for documents in memory."""
+    if isinstance(source, Ahead):
+        return source.documents(
+            partial(read_annotated, source.path, format=format, is_key=is_key), log
+        )
     if isinstance(source, str | os.PathLike):
         return read_annotated(source, log, format, is_key)
     name = "<key>" if is_key else "<response>"
