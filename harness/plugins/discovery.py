@@ -7,7 +7,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 
@@ -23,6 +23,7 @@ _NEED_SETTING_UP = ("command", "learned", "llm", VOTE)
 _NO_RESOLVERS = ("contract", "english", "metered", "neural")
 
 
+@cache
 def built_in() -> dict[str, Callable[[], ModuleType]]:
     return {
         module.name.replace("_", "-"): partial(importlib.import_module, f"resolvers.{module.name}")

@@ -33,6 +33,12 @@ class Ahead(os.PathLike[str]):
 
     def documents(self, read: Reader, log: Log) -> Iterator[Document]:
         """With the warnings and any error just where `read` would give them."""
+        received = self._received(read, log)
+        # This starts the process, and has it ended even if no document is ever asked for.
+        next(received)
+        return filter(None, received)
+
+    def _received(self, read: Reader, log: Log) -> Iterator[Document | None]:
         from multiprocessing import get_context
 
         context = get_context("fork")
@@ -41,6 +47,7 @@ class Ahead(os.PathLike[str]):
         child.start()
         sending.close()
         try:
+            yield None
             while True:
                 warnings, found, annotations = receiving.recv()
                 warnings.pass_to(log)

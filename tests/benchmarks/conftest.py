@@ -19,12 +19,14 @@ def report(benchmark, record_property, request):
 def ratio(benchmark, report):
     def measure(command, base, target):
         """The two take turns, so that a busy spell slows both."""
-        base_times = []
+        base_times = [seconds(base)]
+        # A short process is more at the mercy of the machine.
+        rounds = ROUNDS if base_times[0] > 3 else 3 * ROUNDS
 
         def run_base():
             base_times.append(seconds(base))
 
-        benchmark.pedantic(lambda: execute(command), setup=run_base, rounds=ROUNDS)
+        benchmark.pedantic(lambda: execute(command), setup=run_base, rounds=rounds)
         report("time ratio", benchmark.stats["min"] / min(base_times), f"at most {target}")
 
     return measure
