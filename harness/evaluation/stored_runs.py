@@ -1,10 +1,10 @@
 """A comparison's counts in a file, which holds no text and can be a system in a later one."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from io import BufferedIOBase
-from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -22,6 +22,7 @@ from .summary import Cell, Entry
 
 VERSION = 1
 _KIND = "coref-harness run"
+_MARK = re.compile(rf'"kind"\s*:\s*"{_KIND}"')
 
 
 def conditions_of(run: ScoredRun) -> dict[str, str]:
@@ -79,7 +80,7 @@ def _cell_data(cell: Cell) -> dict[str, Any]:
 def is_stored_run(path: str) -> bool:
     if format_by_name(path) != JSON or not Path(path).is_file():
         return False
-    return any(f'"{_KIND}"' in line[:200] for line in islice(read_lines(path), 3))
+    return any(map(_MARK.search, read_lines(path)))
 
 
 @contextmanager

@@ -147,7 +147,7 @@ class Trial:
             cause = f"{resolver.name} was trained on this document, so its score is too high."
             self.log.warn(place, cause, kind="documents that a model was trained on")
         if isinstance(answer, ResolverError):
-            cause = f"no entities are given, since {answer.message}"
+            cause = f"no entities are given, since {answer.message.replace(f' on {place}', '', 1)}"
             self.log.warn(place, cause, kind="failed documents")
             self._outputs[resolver] = self._failed(resolver)
         else:

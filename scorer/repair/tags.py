@@ -8,7 +8,6 @@ from ..formats.crac import TAG, split_tags
 
 _LOOSE = re.compile(r"(?:\||^(?=\[|e[0-9]+\]))(?:[,|]*\[?e[0-9]+\]?)+(?:,$(?<!\],))?")
 _LOOSE_TAG = re.compile(r"(\[?)(e[0-9]+)(\]?)")
-# Not `split()`: a no-break space belongs to its word.
 _TOKEN = re.compile(r"[^ \t\r\n]+")
 
 
@@ -28,7 +27,7 @@ class Token(NamedTuple):
 def tokens_of(answer: str, forms: Container[str]) -> list[Token]:
     """What is among the text's `forms` is a word, even if it looks like a tag."""
     tokens: list[Token] = []
-    for written in _TOKEN.findall(answer):
+    for written in _pieces(answer, forms):
         if token := Token(written, [], []) if written in forms else _well_formed(written, forms):
             tokens.append(token)
             continue
@@ -39,6 +38,14 @@ def tokens_of(answer: str, forms: Container[str]) -> list[Token]:
                 tokens[-1].tags.extend(token.tags)
                 tokens[-1].faults.extend(token.faults)
     return tokens
+
+
+def _pieces(answer: str, forms: Container[str]) -> Iterator[str]:
+    """A no-break space belongs to a word only if the text has that word."""
+    for written in _TOKEN.findall(answer):
+        form = split_tags(written)[0]
+        is_word = form in forms or " ".join(form.split()) in forms
+        yield from [written] if is_word else written.split()
 
 
 def _well_formed(written: str, forms: Container[str]) -> Token | None:

@@ -190,3 +190,10 @@ def test_a_run_that_could_not_be_stored_is_not_started(tmp_path, name):
     with pytest.raises(InputError, match="run"):
         harness.compare(lambda *given: calls.append(given), save=tmp_path / name)
     assert not calls
+
+
+def test_a_stored_run_may_be_reformatted(tmp_path):
+    path = tmp_path / "run.json"
+    first = harness.compare("recency", save=path)
+    path.write_text(json.dumps(json.loads(path.read_text()), indent=2, sort_keys=True))
+    assert harness.compare(path).to_dict() == first.to_dict()

@@ -91,3 +91,11 @@ def test_winobias_gives_the_gap_of_each_type(tmp_path):
     (found,) = probe(tmp_path, suite="winobias-dev")
     assert (found["type1"]["gap"], found["type2"]["gap"], found["type2"]["pro"]) == (0, 1, 1)
     assert len(found["failures"]) == 396
+
+
+def test_files_as_a_spreadsheet_saves_them(write):
+    header = "id Text PRONOUN Pronoun-offset A A-offset A-coref B B-offset B-coref".split()  # noqa: SIM905
+    item = ["1", 'Ann told ""Bo"" she won.', "she ", 14, "Ann", 0, "TRUE", "Bo", 10, "FALSE"]
+    lines = ("\t".join(f'"{field}"' for field in row) + "\r\n" for row in (header, item))
+    suite, answers = write("items.tsv", "".join(lines)), write("mine.tsv", "1\tTRUE\tFALSE\t\n")
+    assert run_json("probe", answers, "--suite", suite)["systems"][0]["overall"]["f1"] == 1

@@ -21,6 +21,7 @@ AROUND = "text around the answer"
     [
         (CLEAN, set()),
         (CLEAN.replace(" , ", " ,\n"), set()),
+        (CLEAN.replace(" ", "\u00a0", 3), set()),
         (CLEAN.replace(" old", ""), {"dropped word"}),
         (CLEAN.replace(" boat|e2]", ""), {"dropped word", "bracket left open"}),
         (CLEAN.replace("Ada|[e1 ", ""), {"dropped word", "bracket not opened"}),

@@ -31,6 +31,8 @@ class Gap:
     def __init__(self, path: FilePath) -> None:
         rows = rows_of(path)
         place, header = next(rows, (Place(display_name(path)), []))
+        known = {name.lower(): name for name in _COLUMNS}
+        header = [known.get(name.strip().lower(), name) for name in header]
         if missing := [name for name in _COLUMNS if name not in header]:
             cause = f"this is not GAP's format: the first line lacks the column {missing[0]}."
             raise InputError(cause, place)
@@ -38,7 +40,8 @@ class Gap:
         for place, row in rows:
             if len(row) != len(header):
                 raise InputError(f"expected {len(header)} fields, not {len(row)}.", place)
-            example = _example(dict(zip(header, row, strict=True)), place)
+            fields = zip(header, row, strict=True)
+            example = _example({n: v if n == "Text" else v.strip() for n, v in fields}, place)
             if self._examples.setdefault(example.item.id, example) is not example:
                 raise InputError(f"the id {quoted(example.item.id)} is repeated.", place)
         if not self._examples:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from csv import QUOTE_NONE, reader
+from csv import QUOTE_MINIMAL, QUOTE_NONE, Error, reader
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -77,11 +77,16 @@ def resampled(
 
 
 def rows_of(path: FilePath) -> Iterator[tuple[Place, list[str]]]:
-    """Of tab-separated values, in which a quotation mark is only text."""
-    lines = (line.removeprefix(BYTE_ORDER_MARK) for line in read_lines(path))
-    for number, row in enumerate(reader(lines, delimiter="\t", quoting=QUOTE_NONE), 1):
-        if any(map(str.strip, row)):
-            yield Place(display_name(path), number), row
+    """Of tab-separated values. A quotation mark is only text, unless the file starts with one."""
+    lines = [line.removeprefix(BYTE_ORDER_MARK) for line in read_lines(path)]
+    is_quoted = "".join(lines[:1]).startswith('"')
+    rows = reader(lines, delimiter="\t", quoting=QUOTE_MINIMAL if is_quoted else QUOTE_NONE)
+    try:
+        for row in rows:
+            if any(map(str.strip, row)):
+                yield Place(display_name(path), rows.line_num), row
+    except Error as error:
+        raise InputError(f"{error}.", Place(display_name(path), rows.line_num)) from None
 
 
 def answers_in(
@@ -94,12 +99,12 @@ def answers_in(
         name, *fields = (field.strip() for field in row)
         if at == 0 and name.lower() in ("id", "sentid"):
             continue
-        if len(fields) != width:
+        if len(fields) < width or any(fields[width:]):
             raise InputError(f"expected {width + 1} fields with tabs between them.", place)
         if name not in known or name in answers:
             fault = "is answered twice" if name in known else "is not in this probe"
             raise InputError(f"the item {quoted(name)} {fault}.", place)
-        answers[name] = place, fields
+        answers[name] = place, fields[:width]
     if not answers:
         raise InputError("the file holds no answers.", Place(display_name(path)))
     if missing := [name for name in ids if name not in answers]:
