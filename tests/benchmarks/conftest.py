@@ -1,5 +1,7 @@
 import re
 from functools import cache
+from itertools import pairwise
+from statistics import fmean, median
 
 import pytest
 
@@ -18,7 +20,7 @@ def report(benchmark, record_property, request):
 @pytest.fixture
 def ratio(benchmark, report):
     def measure(command, base, target):
-        """The two take turns, so that a busy spell slows both."""
+        """The two take turns, and each run is set against its neighbours, which met its load."""
         base_times = [seconds(base)]
         # A short process is more at the mercy of the machine.
         rounds = ROUNDS if base_times[0] > 3 else 3 * ROUNDS
@@ -26,8 +28,11 @@ def ratio(benchmark, report):
         def run_base():
             base_times.append(seconds(base))
 
-        benchmark.pedantic(lambda: execute(command), setup=run_base, rounds=rounds)
-        report("time ratio", benchmark.stats["min"] / min(base_times), f"at most {target}")
+        benchmark.pedantic(lambda: execute(command), teardown=run_base, rounds=rounds)
+        pairs = zip(benchmark.stats["data"], pairwise(base_times), strict=True)
+        ratios = sorted(own / fmean(around) for own, around in pairs)
+        spread = f"runs gave {ratios[0]:.2f} to {ratios[-1]:.2f}"
+        report("time ratio", median(ratios), f"at most {target}; {spread}")
 
     return measure
 
