@@ -25,4 +25,4 @@ def headline(comparisons: Sequence[Comparison], reference: int) -> str:
         return f"{ahead}. The lead was not tested."
     if row.differs:
         return f"{ahead}, and the lead is significant (p\u00a0<\u00a0{LEVEL})."
-    return f"{ahead}, but the lead is not significant (p\u00a0=\u00a0{row.p_value:.2f})."
+    return f"{ahead}, but the lead is not significant (p\u00a0=\u00a0{row.p_value:.3f})."

@@ -81,7 +81,7 @@ class Inline(Way):
 
     def resolution(self) -> Resolution:
         spans = ([(m.start, m.end) for m in entity] for entity in self._entities.values())
-        reasons = (f"the model gave both the label {label}" for label in self._entities)
+        reasons = (f"the model put both in its entity {label}" for label in self._entities)
         return self._explained(Resolution.from_spans(self.document, spans), reasons)
 
     @classmethod
