@@ -144,7 +144,7 @@ def test_an_analysis_takes_several_corpora(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        "report sieve --corpus a --corpus b",
+        "check --corpus a --corpus b",
         "compare sieve -a head --match exact",
         "compare sieve --significance --no-significance",
         "resolve sample -o a.conllu --output=b.conllu",

@@ -8,6 +8,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+import psutil
 import pytest
 
 from ..support import run, unavailable
@@ -18,7 +19,7 @@ _SECONDS_TO_START = 300
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    if not all(map(find_spec, ("openai", "torch", "transformers", "fastapi", "uvicorn"))):
+    if not all(map(find_spec, ("openai", "accelerate", "transformers", "fastapi", "uvicorn"))):
         unavailable("the extras 'llm' and 'neural' and transformers' server are not installed")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = free.getsockname()
@@ -34,6 +35,10 @@ def url(tmp_path_factory):
             time.sleep(0.5)
         yield "http://{}:{}/v1".format(*address)
     finally:
+        if server.poll() is None:
+            # It runs the model in a process of its own.
+            for child in psutil.Process(server.pid).children(recursive=True):
+                child.kill()
         server.kill()
         server.wait()
 
@@ -41,7 +46,7 @@ def url(tmp_path_factory):
 @pytest.mark.parametrize("way", ["inline", "group"])
 def test_a_comparison_finishes_and_is_paid_for_once(url, way, tmp_path):
     """Replies are kept short for the sake of time, so the score says nothing."""
-    spec = f"small=llm:url={url},model={MODEL},way={way},max_tokens=24,concurrency=1"
+    spec = f"small=llm:url={url},model={MODEL},way={way},max_tokens=8,concurrency=1"
     first, second = (
         run("compare", "sieve", spec, "--cache", tmp_path, "--format", "csv") for _ in "12"
     )
