@@ -25,9 +25,8 @@ def report_dry_run(usage: Usage, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"version": JSON_VERSION, "dry_run": usage}, indent=2))
     else:
-        print(
-            *(f"to be sent for {line}" for line in _lines(usage)), sep="\n", end="\n" * bool(usage)
-        )
+        for line in _lines(usage):
+            print(f"to be sent for {line}")
         print("Nothing was sent." if usage else "No system here sends requests.")
 
 

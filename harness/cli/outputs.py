@@ -36,7 +36,7 @@ def writer_for(format: str, threshold: float | None) -> Writer:
 def _cast(trial: Trial, output: Output) -> object:
     from ..analysis.cast import profiles
 
-    return trial.document.id or f"#{trial.number}", profiles(trial.as_written, output.entities)
+    return trial.name, profiles(trial.as_written, output.entities)
 
 
 def _set_apart(texts: Iterable[str]) -> Iterator[str]:

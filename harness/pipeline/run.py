@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain, tee
@@ -75,8 +75,7 @@ class Run:
                         continue
                     done.log.pass_to(self.log)
                     self.parser = self.parser or done.parser
-                    for name, used in done.usage.items():
-                        self.usage.setdefault(name, Counter()).update(used)
+                    self.usage = _summed([self.usage, done.usage])
                     has_mentions, has_documents = has_mentions or done.has_mentions, True
                     yield done.finding
         finally:
@@ -158,8 +157,12 @@ class Run:
 
 
 def usage_of(runs: Iterable[Run]) -> dict[str, Counter[str]]:
+    return _summed(run.usage for run in runs)
+
+
+def _summed(parts: Iterable[Mapping[str, Counter[str]]]) -> dict[str, Counter[str]]:
     usage: dict[str, Counter[str]] = {}
-    for name, used in (item for run in runs for item in run.usage.items()):
+    for name, used in (item for part in parts for item in part.items()):
         usage.setdefault(name, Counter()).update(used)
     return usage
 

@@ -41,6 +41,10 @@ class Trial:
         self._outputs: dict[Resolver, Output] = {}
 
     @property
+    def name(self) -> str:
+        return self.document.id or f"#{self.number}"
+
+    @property
     def parsed(self) -> Document:
         """The document's words with the best tags and trees that there are."""
         return self._prepared.with_trees
@@ -48,7 +52,8 @@ class Trial:
     @cached_property
     def as_written(self) -> Document:
         """As `parsed`, whose text has plain line ends, but with the text just as it was read."""
-        return replace(self.parsed, written=self.document.written or self.parsed.written)
+        written = self.document.written
+        return replace(self.parsed, written=written) if written else self.parsed
 
     @cached_property
     def _key(self) -> Key:

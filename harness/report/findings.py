@@ -55,8 +55,9 @@ def gather(
         return cells_of(run, [one.scored for one in examined])
 
     entries, runs = run_all(contenders, corpora, settings, opened, examine)
+    warnings = warnings_of(runs.values())
     comparisons = [
-        summarise(entries, replace(tests, baseline=at), warnings_of(runs.values()), list(corpora))
+        summarise(entries, replace(tests, baseline=at), warnings, list(corpora))
         for at in range(len(entries))
     ]
     live = [

@@ -13,7 +13,7 @@ def reading_of(trial: Trial, output: Output) -> Data:
     document, numbers = trial.as_written, numbered(output.entities)
     described = zip(output.entities, profiles(document, output.entities), strict=True)
     return text_of(document, numbers) | {
-        "id": trial.document.id or f"#{trial.number}",
+        "id": trial.name,
         "system": output.system,
         "failed": output.failed,
         "mentions": rows_of(numbers, reasons_of(output, numbers)),

@@ -13,7 +13,7 @@ from ..evaluation.judging import Judge
 from .passages import Data, Reason, numbered, reasons_of, rows_of
 
 # The page's script knows a verdict by its place here.
-VERDICTS = RIGHT, WRONG_LINK, MISSED_LINK, EXTRA, WRONG_SPAN = range(5)
+RIGHT, WRONG_LINK, MISSED_LINK, EXTRA, WRONG_SPAN = range(5)
 # The types whose mention is the response's, and those whose other mention is.
 _OWN = (errors.EXTRA_MENTION, errors.EXTRA_ENTITY)
 _OWN_OTHER = (errors.WRONG_SPAN, errors.EXTRA_ENTITY)
