@@ -57,6 +57,10 @@ def identity(mention: Mention, match: Match) -> Hashable:
     return mention if match == "head" else mention.nodes
 
 
+def _identities(mentions: Sequence[Mention], match: Match) -> Sequence[Hashable]:
+    return mentions if match == "head" else [mention.nodes for mention in mentions]
+
+
 def shared_nodes(
     keys: Sequence[Mention], responses: Sequence[Mention]
 ) -> dict[tuple[int, int], int]:
@@ -68,7 +72,8 @@ def shared_nodes(
     found = [[covering[node] for node in key.nodes if node in covering] for key in keys]
     if sum(map(len, chain.from_iterable(found))) > limits.OVERLAPS:
         raise limits.exceeded("the overlap between key and response mentions", limits.OVERLAPS)
-    return Counter((row, column) for row, lists in enumerate(found) for column in chain(*lists))
+    pairs = ((row, column) for row, lists in enumerate(found) for own in lists for column in own)
+    return Counter(pairs)
 
 
 def _shared_by_head(
@@ -141,11 +146,11 @@ class _Matcher:
         self._responses = [mention for mention in self._responses if mention not in taken]
 
     def match_identical(self, match: Match) -> None:
-        responses = {identity(mention, match): mention for mention in self._responses}
-        left = []
-        for mention in self._keys:
-            if twin := responses.pop(identity(mention, match), None):
-                self.matches[mention] = twin
+        responses = dict(zip(_identities(self._responses, match), self._responses, strict=True))
+        left, matches = [], self.matches
+        for mention, own in zip(self._keys, _identities(self._keys, match), strict=True):
+            if twin := responses.pop(own, None):
+                matches[mention] = twin
             else:
                 left.append(mention)
         self._keys, self._responses = left, list(responses.values())

@@ -1,10 +1,12 @@
 """One-to-one matching of greatest total weight, by scipy."""
 
 import importlib.util
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.machinery import PathFinder
 from math import fsum
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +15,8 @@ Weights: TypeAlias = Mapping[tuple[int, int], float]
 Pairs: TypeAlias = list[tuple[int, int]]
 # The most cells that a dense matrix may have: 128 MB.
 LARGEST_MATRIX = 16_000_000
+# Up to here, one matrix takes less time than finding its components.
+_PAIRS_AT_ONCE = 300
 
 
 @cache
@@ -53,28 +57,34 @@ def match_whole(weights: Weights, rows: int, columns: int) -> Pairs:
 def match_by_component(weights: Weights) -> Pairs:
     pairs = []
     for component in _components(weights):
-        if len(component) == 1:
-            pairs += component
-            continue
-        rows = sorted({row for row, _ in component})
-        columns = sorted({column for _, column in component})
-        if len(rows) == 1 or len(columns) == 1:
-            pairs.append(max(sorted(component), key=weights.__getitem__))
-            continue
-        row_at = {row: at for at, row in enumerate(rows)}
-        column_at = {column: at for at, column in enumerate(columns)}
-        local = {
-            (row_at[row], column_at[column]): weights[row, column] for row, column in component
-        }
-        solve = match_whole if len(rows) * len(columns) <= LARGEST_MATRIX else _match_sparse
-        pairs += [
-            (rows[row], columns[column]) for row, column in solve(local, len(rows), len(columns))
-        ]
+        pairs += _match_among(component, weights) if component[1:] else component
     return pairs
 
 
+def _match_among(pairs: Pairs, weights: Weights) -> Pairs:
+    rows = sorted({row for row, _ in pairs})
+    columns = sorted({column for _, column in pairs})
+    if len(rows) == 1 or len(columns) == 1:
+        return [max(sorted(pairs), key=weights.__getitem__)]
+    row_at = {row: at for at, row in enumerate(rows)}
+    column_at = {column: at for at, column in enumerate(columns)}
+    local = {(row_at[row], column_at[column]): weights[row, column] for row, column in pairs}
+    solve = match_whole if len(rows) * len(columns) <= LARGEST_MATRIX else _match_sparse
+    return [(rows[row], columns[column]) for row, column in solve(local, len(rows), len(columns))]
+
+
 def best_total(weights: Weights) -> float:
-    return fsum(weights[pair] for pair in match_by_component(weights))
+    """Ties do not matter to a total, so the pairs are solved in whichever way is quickest."""
+    in_row, in_column = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
+    matched, contested = [], {}
+    for pair, weight in weights.items():
+        if in_row[pair[0]] == 1 == in_column[pair[1]]:
+            matched.append(weight)
+        else:
+            contested[pair] = weight
+    is_small = 0 < len(contested) <= _PAIRS_AT_ONCE
+    pairs = _match_among(list(contested), weights) if is_small else match_by_component(contested)
+    return fsum(matched + [weights[pair] for pair in pairs])
 
 
 def _components(weights: Weights) -> Iterator[Pairs]:

@@ -1,16 +1,18 @@
 """The one document model behind every format and every resolver."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
+from math import ceil, floor
 from operator import index
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 from .problems import FullLog, InputError, Place
 from .repair.record import Repair
 from .spacing import Span, Written, running_text
+from .tuples import from_fields
 from .words import ROOT, Tree, Word, parse_tree, parse_words, plain_words
 
 # A word is its position in the document, an int from 0. An empty node is a fraction between two
@@ -43,16 +45,16 @@ class Mention(NamedTuple):
     @classmethod
     def span(cls, start: int, end: int, head: int) -> "Mention":
         """The words from `start` up to, but not including, `end`."""
-        return cls(tuple(range(start, end)), head)
+        return tuple.__new__(cls, (tuple(range(start, end)), head))
 
     @property
     def start(self) -> int:
-        return -int(-self.nodes[0] // 1)
+        return ceil(self.nodes[0])
 
     @property
     def end(self) -> int:
         """The position after the last word."""
-        return int(self.nodes[-1] // 1) + 1
+        return floor(self.nodes[-1]) + 1
 
 
 Entity: TypeAlias = tuple[Mention, ...]
@@ -90,11 +92,6 @@ class Annotation(NamedTuple):
     line: int
 
 
-# From a tuple of its fields. A file has many of these, and the class's own call is twice as slow.
-new_annotation = cast("Callable[[tuple[Any, ...]], Annotation]", partial(tuple.__new__, Annotation))
-new_mention = cast("Callable[[tuple[Any, ...]], Mention]", partial(tuple.__new__, Mention))
-
-
 class Sentence(NamedTuple):
     start: int
     end: int
@@ -102,6 +99,10 @@ class Sentence(NamedTuple):
     speaker: str | None = None
     addressee: str | None = None
     opens_paragraph: bool = False
+
+
+new_annotation, new_mention = from_fields(Annotation), from_fields(Mention)
+new_sentence = from_fields(Sentence)
 
 
 class MultiwordToken(NamedTuple):

@@ -40,27 +40,30 @@ def allows_head_match(key: Document, heads: Heads) -> bool:
 def with_heads(document: Document, key: Document, heads: Heads, match: Match, log: Log) -> Headed:
     """The document's entities. Heads that it does not declare come from the key's tree."""
     entities: dict[str, list[Mention]] = {}
-    sources = set()
+    sources, found = set(), []
     for annotation in document.annotations:
-        if annotation.head is not None and heads != "tree":
-            head, source = annotation.head, "declared"
+        entity, nodes, head, _ = annotation
+        if head is not None and heads != "tree":
+            sources.add("declared")
         elif heads != "declared" and key.has_tree:
-            head, source = derived_head(annotation.nodes, key), "tree"
+            head = derived_head(nodes, key)
+            sources.add("tree")
         else:
-            head, source = _first_node(annotation, document, key, heads, match, log), "first-node"
-        sources.add(source)
-        entities.setdefault(annotation.entity, []).append(new_mention((annotation.nodes, head)))
+            head = _first_node(annotation, document, key, heads, match, log)
+            sources.add("first-node")
+        found.append(head)
+        entities.setdefault(entity, []).append(new_mention((nodes, head)))
     if "tree" in sources:
         for word in key.tree.cuts:
             log.warn(key.place_of(word), CYCLE, kind="cycles")
-    shared = Counter(mention.head for entity in entities.values() for mention in entity)
-    for head, count in shared.most_common(1):
+    is_crowded = len(found) - len(set(found)) >= limits.MENTIONS_PER_HEAD
+    for head, count in Counter(found).most_common(1) if is_crowded else ():
         if count > limits.MENTIONS_PER_HEAD:
             place = document.place_of(max(0, int(head)))
             raise limits.exceeded(
                 "the number of mentions on one head", limits.MENTIONS_PER_HEAD, place
             )
-    return Headed([tuple(entity) for entity in entities.values()], frozenset(sources))
+    return Headed(list(map(tuple, entities.values())), frozenset(sources))
 
 
 def _first_node(

@@ -6,6 +6,7 @@ Each returns counts, which are summed over documents before they are divided.
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from math import fsum
+from operator import mul
 from typing import NamedTuple, TypeVar
 
 from .assignment import best_total
@@ -32,21 +33,22 @@ class Overlaps(NamedTuple):
         cls, key: Sequence[Collection[M]], response: Sequence[Collection[M]], matches: Mapping[M, M]
     ) -> "Overlaps":
         entity_of = {mention: at for at, entity in enumerate(response) for mention in entity}
-        shared = Counter(
+        pairs = [
             (at, entity_of[matches[mention]])
             for at, entity in enumerate(key)
             for mention in entity
             if mention in matches
-        )
-        return cls([len(entity) for entity in key], [len(entity) for entity in response], shared)
+        ]
+        return cls(list(map(len, key)), list(map(len, response)), Counter(pairs))
 
 
 def f1(recall: float, precision: float) -> float:
     return 2 * recall * precision / (recall + precision) if recall + precision else 0.0
 
 
-def _pairs(size: int) -> int:
-    return size * (size - 1) // 2
+def _pairs(sizes: Collection[int]) -> int:
+    """Within groups of these sizes."""
+    return (sum(map(mul, sizes, sizes)) - sum(sizes)) // 2
 
 
 def muc(table: Overlaps) -> Counts:
@@ -89,22 +91,22 @@ def lea(table: Overlaps) -> Counts:
 
 def pairwise(table: Overlaps) -> Counts:
     """Pairs of mentions that corefer on both sides, over those that corefer on each."""
-    right = sum(map(_pairs, table.shared.values()))
-    key, response = sum(map(_pairs, table.key_sizes)), sum(map(_pairs, table.response_sizes))
+    right = _pairs(table.shared.values())
+    key, response = _pairs(table.key_sizes), _pairs(table.response_sizes)
     return Counts(right, key, right, response)
 
 
 def non_coreference(table: Overlaps) -> Counts:
     """BLANC's other half (Luo et al. 2014): pairs that corefer on neither side."""
-    matched_in_key: Counter[int] = Counter()
-    matched_in_response: Counter[int] = Counter()
+    matched_in_key = [0] * len(table.key_sizes)
+    matched_in_response = [0] * len(table.response_sizes)
     for (k, r), n in table.shared.items():
         matched_in_key[k] += n
         matched_in_response[r] += n
     both, key, _, response = pairwise(table)
-    either = sum(map(_pairs, [*matched_in_key.values(), *matched_in_response.values()])) - both
-    right = _pairs(sum(table.shared.values())) - either
-    key_pairs, response_pairs = _pairs(sum(table.key_sizes)), _pairs(sum(table.response_sizes))
+    either = _pairs(matched_in_key) + _pairs(matched_in_response) - both
+    right = _pairs([sum(table.shared.values())]) - either
+    key_pairs, response_pairs = _pairs([sum(table.key_sizes)]), _pairs([sum(table.response_sizes)])
     return Counts(right, key_pairs - key, right, response_pairs - response)
 
 

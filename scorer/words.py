@@ -6,8 +6,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from .problems import InputError, Place, quoted
+from .tuples import from_fields
 
 ROOT = -1
+NO_SPACE = "SpaceAfter=No"
 _UNSEEN, _ON_PATH = -2, -3
 
 
@@ -25,6 +27,9 @@ class Word(NamedTuple):
     depth: int
     sentence: int
     space_after: bool
+
+
+_new_word = from_fields(Word)
 
 
 class Tree(NamedTuple):
@@ -62,7 +67,10 @@ def _with_depths(parents: list[int]) -> Tree:
     # The extra last slot is the depth of ROOT, which indexes it as -1.
     depths = [_UNSEEN] * len(parents) + [-1]
     cuts = []
-    for word in range(len(parents)):
+    for word, parent in enumerate(parents):
+        if depths[parent] > _UNSEEN:
+            depths[word] = depths[parent] + 1
+            continue
         path = []
         while depths[word] == _UNSEEN:
             depths[word] = _ON_PATH
@@ -80,18 +88,15 @@ def parse_words(
     rows: Sequence[str], sentences: Sequence[tuple[int, int]], tree: Tree
 ) -> tuple[Word, ...]:
     words = []
+    parents, depths = tree.parents, tree.depths
     for sentence, (start, end) in enumerate(sentences):
-        for at, row in enumerate(rows[start:end], start):
-            _, form, lemma, upos, xpos, feats, _, deprel, _, misc = row.split("\t")
-            if lemma == "_":
-                lemma = form.lower()
-            parent, depth, space_after = tree.parents[at], tree.depths[at], has_space_after(misc)
-            words.append(
-                Word(
-                    at, form, lemma, upos, xpos, _features(feats),
-                    parent, deprel, depth, sentence, space_after,
-                )
+        for at in range(start, end):
+            _, form, lemma, upos, xpos, feats, _, deprel, _, misc = rows[at].split("\t")
+            fields = (
+                at, form, form.lower() if lemma == "_" else lemma, upos, xpos, _features(feats),
+                parents[at], deprel, depths[at], sentence, NO_SPACE not in misc,
             )  # fmt: skip
+            words.append(_new_word(fields))
     return tuple(words)
 
 
@@ -105,13 +110,13 @@ def plain_words(forms: Sequence[str], sentences: Sequence[tuple[int, int]]) -> t
 
 
 def has_space_after(misc: str) -> bool:
-    return "SpaceAfter=No" not in misc
+    return NO_SPACE not in misc
 
 
 def plain_row(row: str) -> str:
     """A word line with no DEPS, and nothing in MISC but SpaceAfter."""
     basic, _, misc = row.rsplit("\t", 2)
-    return basic + ("\t_\t_" if has_space_after(misc) else "\t_\tSpaceAfter=No")
+    return basic + ("\t_\tSpaceAfter=No" if NO_SPACE in misc else "\t_\t_")
 
 
 @lru_cache(maxsize=4096)

@@ -3,22 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
-from operator import le
+from operator import lt
+from typing import TypeAlias
 
 from .. import limits
 from ..document import Annotation, Node, new_annotation
 from ..problems import Log, Place, quoted
 
+# The entity, the line, the first offset, and the head as a count of nodes from 1.
+_Opening: TypeAlias = tuple[str, int, int, int | None]
+_UNCLOSED = 0
 
-@dataclass(slots=True)
-class _Span:
-    entity: str
-    line: int
-    start: int
-    end: int | None = None
-    head: int | None = None
-    parts: int = 1
-    later_parts: "tuple[_Span, ...]" = ()
+
+@dataclass
+class _Gapped:
+    """A mention in several parts, by the numbers of their spans."""
+
+    spans: list[int]
+    parts: int
+    head: int | None
 
 
 class Brackets:
@@ -27,39 +30,44 @@ class Brackets:
     def __init__(self, log: Log, place: Place) -> None:
         self._log = log
         self._place = place
-        self._spans: list[_Span] = []
-        self._open: dict[str, list[_Span]] = {}
-        self._unfinished: dict[str, list[_Span]] = {}
+        # A span's number is its place in these two. An object for each would slow the reader.
+        self._openings: list[_Opening] = []
+        self._ends: list[int] = []
+        self._open: dict[str, list[int]] = {}
+        self._gapped: dict[int, _Gapped] = {}
+        self._later_parts: set[int] = set()
+        self._unfinished: dict[str, list[_Gapped]] = {}
 
     def add(self, entity: str, first: int, last: int, line: int, head: int | None = None) -> None:
         """`head` counts the mention's nodes from 1."""
-        self._spans.append(_Span(entity, line, first, last + 1, head))
+        self._openings.append((entity, line, first, head))
+        self._ends.append(last + 1)
 
     def open(self, entity: str, offset: int, line: int, head: int | None = None) -> None:
-        span = _Span(entity, line, offset, None, head)
-        self._spans.append(span)
-        self._open.setdefault(entity, []).append(span)
+        self._open.setdefault(entity, []).append(len(self._ends))
+        self._openings.append((entity, line, offset, head))
+        self._ends.append(_UNCLOSED)
 
     def open_part(
         self, entity: str, offset: int, line: int, head: int | None, part: int, parts: int
     ) -> None:
-        span = _Span(entity, line, offset, None, head, parts)
-        self._open.setdefault(entity, []).append(span)
+        span = len(self._ends)
+        self.open(entity, offset, line)
         waiting = self._unfinished.setdefault(entity, [])
         if part == 1:
-            self._spans.append(span)
+            self._gapped[span] = _Gapped([span], parts, head)
             if parts > 1:
-                waiting.append(span)
+                waiting.append(self._gapped[span])
             if len(waiting) > limits.NESTING:
                 raise limits.exceeded("the nesting", limits.NESTING, self._place.at(line))
             return
-        for first in waiting:
-            previous = (first, *first.later_parts)
-            if first.parts == parts and len(previous) == part - 1 and previous[-1].end:
-                first.later_parts += (span,)
-                first.head = first.head if head is None else head
+        self._later_parts.add(span)
+        for one in waiting:
+            if one.parts == parts and len(one.spans) == part - 1 and self._ends[one.spans[-1]]:
+                one.spans.append(span)
+                one.head = one.head if head is None else head
                 if part == parts:
-                    waiting.remove(first)
+                    waiting.remove(one)
                 return
         self._error(line, entity, f"has a part {part}/{parts} with no part {part - 1} before it")
 
@@ -68,44 +76,49 @@ class Brackets:
 
     def close(self, entity: str, offset: int, line: int) -> None:
         if stack := self._open.get(entity):
-            stack.pop().end = offset + 1
+            self._ends[stack.pop()] = offset + 1
         else:
             self._error(line, entity, "is closed here but was never opened")
 
     def annotations(self, nodes: Sequence[Node]) -> list[Annotation]:
         """In the order in which their brackets opened."""
-        for span in sorted(chain.from_iterable(self._open.values()), key=lambda span: span.line):
-            self._error(span.line, span.entity, "is opened here but never closed")
-        for span in chain.from_iterable(self._unfinished.values()):
-            missing = len(span.later_parts) + 2
-            self._error(span.line, span.entity, f"lacks its part {missing}/{span.parts}")
-        closed = [span for span in self._spans if span.end]
-        self._check_limits([*closed, *(part for span in closed for part in span.later_parts)])
-        return without_repeats(self._annotate(closed, tuple(nodes)), self._log, self._place)
+        self._check_complete()
+        self._check_limits()
+        return without_repeats(self._annotate(tuple(nodes)), self._log, self._place)
 
-    def _annotate(self, spans: list[_Span], nodes: tuple[Node, ...]) -> Iterable[Annotation]:
-        for span in spans:
-            own = nodes[span.start : span.end]
-            if span.later_parts:
-                later = (nodes[part.start : part.end or 0] for part in span.later_parts)
-                own = tuple(sorted(set(own).union(*later)))
-            head = None
-            if span.head is not None:
-                if 1 <= span.head <= len(own):
-                    head = own[span.head - 1]
-                else:
-                    fault = f"has head {span.head}, outside its {len(own)} nodes"
-                    self._error(span.line, span.entity, fault)
-            yield new_annotation((span.entity, own, head, span.line))
+    def _annotate(self, nodes: tuple[Node, ...]) -> list[Annotation]:
+        annotations, gapped, later_parts = [], self._gapped, self._later_parts
+        for span, end in enumerate(self._ends):
+            if end == _UNCLOSED or span in later_parts:
+                continue
+            entity, line, start, head = self._openings[span]
+            own = nodes[start:end]
+            if span in gapped:
+                parts = (nodes[self._openings[at][2] : self._ends[at]] for at in gapped[span].spans)
+                own, head = tuple(sorted(set(own).union(*parts))), gapped[span].head
+            if head is not None and not 1 <= head <= len(own):
+                self._error(line, entity, f"has head {head}, outside its {len(own)} nodes")
+                head = None
+            annotations.append(new_annotation((entity, own, head and own[head - 1], line)))
+        return annotations
 
-    def _check_limits(self, spans: list[_Span]) -> None:
-        starts = sorted([span.start for span in spans])
-        lasts = sorted([span.end - 1 for span in spans if span.end])
+    def _check_complete(self) -> None:
+        for span in sorted(chain.from_iterable(self._open.values())):
+            entity, line, _, _ = self._openings[span]
+            self._error(line, entity, "is opened here but never closed")
+        for one in chain.from_iterable(self._unfinished.values()):
+            entity, line, _, _ = self._openings[one.spans[0]]
+            self._error(line, entity, f"lacks its part {len(one.spans) + 1}/{one.parts}")
+
+    def _check_limits(self) -> None:
+        closed = list(compress(self._openings, self._ends))
+        starts = sorted([start for _, _, start, _ in closed])
+        ends = sorted(filter(None, self._ends))
         too_deep = starts[limits.NESTING :]
-        for offset in compress(too_deep, map(le, too_deep, lasts)):
-            line = next(span.line for span in spans if span.start == offset)
+        for offset in compress(too_deep, map(lt, too_deep, ends)):
+            line = next(line for _, line, start, _ in closed if start == offset)
             raise limits.exceeded("the nesting of mentions", limits.NESTING, self._place.at(line))
-        if sum(lasts) - sum(starts) + len(lasts) > limits.MENTION_NODES:
+        if sum(ends) - sum(starts) > limits.MENTION_NODES:
             raise limits.exceeded("the mentions' total length", limits.MENTION_NODES, self._place)
 
     def _error(self, line: int, entity: str, fault: str) -> None:

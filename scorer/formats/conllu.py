@@ -14,12 +14,13 @@ from ..document import (
     Node,
     Sentence,
     empty_node,
+    new_sentence,
 )
 from ..problems import Log, Place, quoted
 from ..words import ROOT, has_space_after
 from . import stanza_chains
 from .brackets import Brackets
-from .entity_attribute import EntityAttribute, entity_values
+from .entity_attribute import NUMBERS, EntityAttribute, entity_values
 from .lines import BYTE_ORDER_MARK
 
 _COMMENT = re.compile(
@@ -30,7 +31,7 @@ _RANGE_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _SENTENCE_COMMENTS = frozenset({"sent_id", "speaker", "addressee", "newpar"})
 # Most comments, such as `# text`, say nothing to the parser, and are known by their first letters.
 _UNHEEDED = re.compile(rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre)\w")
-_WORD_IDS = {str(number): number for number in range(1, 1000)}
+_SENTENCE_ID = "# sent_id = "
 
 
 def comment_of(line: str) -> tuple[str, str] | None:
@@ -149,9 +150,9 @@ class _Parser:
     def document(self) -> Document:
         forms, rows, word_lines = self._forms, self._rows, self._word_lines
         empty_nodes, read_brackets = self._empty_nodes, self._read_brackets
-        attribute, number_of, is_unheeded = self._attribute, _WORD_IDS.get, _UNHEEDED.match
+        attribute, number_of, is_unheeded = self._attribute, NUMBERS.get, _UNHEEDED.match
         next_id, first = 1, self._place.line
-        # Ordinary word lines are nine in ten, so they are handled here without a call.
+        # The commonest kinds of line are handled here, which saves calls.
         for number, line in enumerate(self._chunk.lines, 1 if first is None else first):
             row = line.rstrip()
             cells = row.split("\t")
@@ -162,6 +163,11 @@ class _Parser:
                 rows.append(row)
                 word_lines.append(number)
                 next_id += 1
+            elif not row:
+                self._end_sentence()
+                next_id = 1
+            elif next_id == 1 and row.startswith(_SENTENCE_ID):
+                self._comments["sent_id"] = row.removeprefix(_SENTENCE_ID).lstrip()
             elif not is_unheeded(line):
                 self._other_line(line.removeprefix(BYTE_ORDER_MARK), number)
                 next_id = len(forms) - self._sentence_start + 1
@@ -203,10 +209,9 @@ class _Parser:
         start, end = self._sentence_start, len(self._forms)
         if end > start:
             said = self._comments
-            who = said.get("speaker") or None, said.get("addressee") or None
-            self._sentences.append(
-                Sentence(start, end, said.get("sent_id"), *who, "newpar" in said)
-            )
+            speaker, addressee = said.get("speaker") or None, said.get("addressee") or None
+            fields = start, end, said.get("sent_id"), speaker, addressee, "newpar" in said
+            self._sentences.append(new_sentence(fields))
             self._sentence_start = end
             self._comments = {}
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, compress, count
 from operator import gt
 from typing import NamedTuple
 
@@ -77,27 +78,33 @@ class Style(NamedTuple):
     items: Mapping[Node, Sequence[str]] = {}
 
 
+@lru_cache(maxsize=256)
+def _as_field(note: str) -> str:
+    return _UNSAFE.sub("_", note)
+
+
 def noting(note: Callable[[Annotation], str] = lambda _: "") -> Style:
     """Our own style, where `note` gives each mention's `other` field."""
 
     def opening(annotation: Annotation, name: str, head: str) -> str:
         # udapi takes an empty head for a fault, so without one no field may follow.
-        return f"{name}--{head}-{_UNSAFE.sub('_', note(annotation))}".rstrip("-") if head else name
+        return f"{name}--{head}-{_as_field(note(annotation))}".rstrip("-") if head else name
 
     return Style(DEFAULT_FIELDS, opening)
 
 
-def _stretches(
-    annotation: Annotation, offsets: Mapping[Node, int], style: Style
-) -> Iterable[Stretch]:
-    places = [offsets[node] for node in annotation.nodes]
-    is_whole = places[-1] - places[0] + 1 == len(places)
-    runs = [range(places[0], places[-1] + 1)] if is_whole else runs_of(places)
-    head = "" if annotation.head is None else str(annotation.nodes.index(annotation.head) + 1)
-    for number, run in enumerate(runs, 1):
-        name = annotation.entity + (f"[{number}/{len(runs)}]" if len(runs) > 1 else "")
-        opening = style.opening(annotation, name, head)
-        yield Stretch(run[0], run[-1], annotation.entity, opening, name)
+def _stretches(annotation: Annotation, offsets: Mapping[Node, int], style: Style) -> list[Stretch]:
+    entity, nodes, head, _ = annotation
+    number = "" if head is None else str(nodes.index(head) + 1)
+    first, last = offsets[nodes[0]], offsets[nodes[-1]]
+    if last - first + 1 == len(nodes):
+        return [Stretch(first, last, entity, style.opening(annotation, entity, number), entity)]
+    runs = runs_of(offsets[node] for node in nodes)
+    names = (f"{entity}[{part}/{len(runs)}]" for part in range(1, len(runs) + 1))
+    return [
+        Stretch(run[0], run[-1], entity, style.opening(annotation, name, number), name)
+        for run, name in zip(runs, names, strict=True)
+    ]
 
 
 def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]:
@@ -123,23 +130,21 @@ def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]
 def write(chunk: Chunk, document: Document, style: Style | None = None) -> str:
     """The chunk with the document's annotations in place of its own, and otherwise unchanged."""
     style = style or noting()
-    offsets = {node: offset for offset, node in enumerate(all_nodes(document))}
-    mentions = [list(_stretches(one, offsets, style)) for one in document.annotations]
+    offsets = dict(zip(all_nodes(document), count()))
+    mentions = [_stretches(one, offsets, style) for one in document.annotations]
     gapped = _in_step([parts for parts in mentions if parts[1:]], document.place)
     marks = bracket_marks(chain(*(one for one in mentions if not one[1:]), *gapped), document.place)
     items = {at: [f"Entity={''.join(brackets)}"] for at, brackets in marks.items()}
     for node, more in style.items.items():
         items.setdefault(offsets[node], []).extend(more)
-    written = []
-    offset = 0
-    for line in with_header(chunk.lines, style.fields):
-        is_node = bool(NODE_LINE.match(line))
-        own = items.get(offset) if is_node else None
-        offset += is_node
-        if own or (is_node and any(map(line.__contains__, _OLD_ANNOTATION))):
-            line = _with_items(line, own or ())
-        written.append(line)
-    return "".join(written)
+    lines = with_header(chunk.lines, style.fields)
+    text = "".join(lines)
+    old = [name for name in _OLD_ANNOTATION if name in text]
+    annotated = {number for name in old for number, line in enumerate(lines) if name in line}
+    for offset, number in enumerate(compress(count(), map(NODE_LINE.match, lines))):
+        if offset in items or number in annotated:
+            lines[number] = _with_items(lines[number], items.get(offset, ()))
+    return "".join(lines)
 
 
 def with_header(lines: Sequence[str], fields: str = DEFAULT_FIELDS) -> list[str]:
@@ -149,7 +154,8 @@ def with_header(lines: Sequence[str], fields: str = DEFAULT_FIELDS) -> list[str]
     in_preamble = True
     declared = False
     for number, line in enumerate(lines):
-        if "#" in line and (comment := comment_of(line)):
+        may_matter = in_preamble or ("#" in line and ("newdoc" in line or "global.Entity" in line))
+        if may_matter and (comment := comment_of(line)):
             if comment[0] == "global.Entity":
                 mark = BYTE_ORDER_MARK * line.startswith(BYTE_ORDER_MARK)
                 written[number] = f"{mark}# global.Entity = {fields}{line_end(line)}"
@@ -177,7 +183,10 @@ def _with_items(line: str, new: Sequence[str]) -> str:
     kept = [item for item in items if not item.lstrip().startswith(_OLD_ANNOTATION)]
     for added in new:
         # CoNLL-U tools keep MISC in alphabetical order.
-        kept.insert(next((at for at, item in enumerate(kept) if item > added), len(kept)), added)
+        at = 0
+        while at < len(kept) and kept[at] <= added:
+            at += 1
+        kept.insert(at, added)
     cells[9] = ("|".join(kept) or "_") + cells[9][len(misc) :]
     return "\t".join(cells) + line[len(row) :]
 

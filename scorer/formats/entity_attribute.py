@@ -1,6 +1,7 @@
 """The syntax of CorefUD's `Entity=` attribute."""
 
 import re
+import sys
 
 from ..problems import Log, Place, quoted
 from .brackets import Brackets
@@ -8,6 +9,9 @@ from .brackets import Brackets
 _VALUE = re.compile(r"(?:^|\|) *Entity=([^|]*)")
 # An opening, perhaps closed at once; a closing; or a stretch that is neither.
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|([^()]+|.)")
+_NO_FIELD = sys.maxsize
+# Quicker than `int`, and it takes nothing but plain digits.
+NUMBERS = {str(number): number for number in range(1, 1000)}
 _PART = re.compile(r"([^\[]+)\[([0-9]{1,3})/([0-9]{1,3})\]")
 
 
@@ -27,7 +31,7 @@ class EntityAttribute:
         self._log = log
         self._place = place
         self._id_field = 0
-        self._head_field: int | None = None
+        self._head_field = _NO_FIELD
         self._use(fields)
 
     def declare(self, fields: str, line: int) -> None:
@@ -37,7 +41,7 @@ class EntityAttribute:
 
     def _use(self, fields: str) -> bool:
         names = fields.split("-")
-        self._head_field = names.index("head") if "head" in names else None
+        self._head_field = names.index("head") if "head" in names else _NO_FIELD
         for name in ("eid", "GRP"):
             if name in names:
                 self._id_field = names.index(name)
@@ -45,33 +49,36 @@ class EntityAttribute:
         return False
 
     def read(self, misc: str, offset: int, line: int) -> None:
+        brackets, id_field, head_field = self._brackets, self._id_field, self._head_field
         for value in entity_values(misc):
             for opening, at_once, closing, stray in _BRACKET.findall(value.strip()):
-                if opening:
-                    self._open(opening, bool(at_once), offset, line)
-                elif closing:
-                    self._brackets.close(closing.partition("[")[0], offset, line)
-                else:
+                if closing:
+                    brackets.close(closing.partition("[")[0], offset, line)
+                    continue
+                if stray:
                     self._error(line, f"{quoted(stray)} in Entity={quoted(value)} is no bracket")
+                    continue
+                fields = opening.split("-")
+                entity = fields[id_field] if id_field < len(fields) else ""
+                declared = fields[head_field] if head_field < len(fields) else ""
+                head = NUMBERS.get(declared)
+                if declared and not head:
+                    head = self._other_head(declared, entity, line)
+                if not entity:
+                    self._error(line, f"the bracket {quoted(opening)} has no entity id")
+                elif "[" in entity:
+                    self._open_part(entity, bool(at_once), offset, line, head)
+                elif at_once:
+                    brackets.add(entity, offset, offset, line, head)
+                else:
+                    brackets.open(entity, offset, line, head)
 
-    def _open(self, opening: str, at_once: bool, offset: int, line: int) -> None:
-        fields = opening.split("-")
-        entity = fields[self._id_field] if self._id_field < len(fields) else ""
-        head = None
-        if self._head_field is not None and self._head_field < len(fields):
-            declared = fields[self._head_field]
-            if declared.isdecimal() and len(declared) < 10:
-                head = int(declared)
-            elif declared not in ("", "_"):
-                self._error(line, f"the head {quoted(declared)} of {quoted(entity)} is no number")
-        if not entity:
-            self._error(line, f"the bracket {quoted(opening)} has no entity id")
-        elif "[" in entity:
-            self._open_part(entity, at_once, offset, line, head)
-        elif at_once:
-            self._brackets.add(entity, offset, offset, line, head)
-        else:
-            self._brackets.open(entity, offset, line, head)
+    def _other_head(self, declared: str, entity: str, line: int) -> int | None:
+        if declared.isdecimal() and len(declared) < 10:
+            return int(declared)
+        if declared != "_":
+            self._error(line, f"the head {quoted(declared)} of {quoted(entity)} is no number")
+        return None
 
     def _open_part(
         self, name: str, at_once: bool, offset: int, line: int, head: int | None

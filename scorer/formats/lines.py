@@ -47,7 +47,7 @@ def _blocks(path: FilePath, longest: int) -> Iterator[list[str]]:
                 size += len(block)
                 if size > largest:
                     raise limits.exceeded("the decompressed size", largest, place)
-                lines = io.StringIO(block, newline="").readlines()
+                lines = _lines_of(block)
                 _check_encoding(block, lines, place.at(lines_read + 1))
                 lines_read += len(lines)
                 if len(lines[-1]) > longest:
@@ -58,6 +58,12 @@ def _blocks(path: FilePath, longest: int) -> Iterator[list[str]]:
             raise InputError(f"cannot read the file: {error.strerror}.", place) from None
         cause = f"the compressed data is damaged ({error}). Copy it again."
         raise InputError(cause, place) from None
+
+
+def _lines_of(block: str) -> list[str]:
+    lines = block.splitlines(keepends=True)
+    # That is the quicker way, but it also breaks at form feeds and Unicode's separators.
+    return lines if len(lines) == block.count("\n") else io.StringIO(block, newline="").readlines()
 
 
 def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:

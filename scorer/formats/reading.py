@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from .. import limits
 from ..document import Document
 from ..problems import InputError, Log, Place
-from . import brat, conll2012, conllu, crac, json_documents
+from . import conll2012, conllu
 from .ahead import Ahead
 from .folders import files_in, is_folder
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
@@ -74,6 +74,9 @@ def _documents(path: FilePath, log: Log, format: str | None, is_key: bool) -> It
         return (conllu.parse(chunk, log, is_key) for chunk in conllu.split(lines, name))
     if format == CONLL_2012:
         return conll2012.read(lines, name, log)
+    # Only now, since most runs read columns alone.
+    from . import brat, crac, json_documents
+
     if format == CRAC_TEXT:
         return crac.read_text(lines, name, log)
     if format == BRAT:
