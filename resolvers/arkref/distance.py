@@ -40,18 +40,19 @@ class Pool:
         self._recent.append(mention)
 
     def ranked(self, asker: Typed) -> list[Ranked]:
-        sentence = asker.head.sentence
-        if self._recent and self._recent[0].head.sentence < sentence:
-            earlier = [one for one in self._recent if one.head.sentence < sentence]
-            self._recent = [one for one in self._recent if one.head.sentence >= sentence]
+        head, recent = asker.head, self._recent
+        if recent and recent[0].head.sentence < head.sentence:
+            earlier = [one for one in recent if one.head.sentence < head.sentence]
+            self._recent = recent = [one for one in recent if one.head.sentence >= head.sentence]
             earlier += [self._best] if self._best else []
-            self._best = min(self._rank(asker, one) for one in earlier)[2]
-        kept = [*self._recent[-_MOST_IN_SENTENCE:], *([self._best] if self._best else [])]
-        return [self._rank(asker, one) for one in kept]
+            self._best = min([self._rank(head, one) for one in earlier])[2]
+        ranked = [self._rank(head, self._best)] if self._best else []
+        if recent:
+            ranked += [self._rank(head, one) for one in recent[-_MOST_IN_SENTENCE:]]
+        return ranked
 
-    def _rank(self, asker: Typed, other: Typed) -> Ranked:
+    def _rank(self, head: Word, other: Typed) -> Ranked:
+        theirs = other.head
         if self._by_path:
-            distance = path_length(self._document, asker.head, other.head)
-        else:
-            distance = abs(asker.head.position - other.head.position)
-        return distance, -other.head.position, other
+            return path_length(self._document, head, theirs), -theirs.position, other
+        return abs(head.position - theirs.position), -theirs.position, other

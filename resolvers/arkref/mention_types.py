@@ -24,8 +24,12 @@ class Typed(NamedTuple):
 def typed(document: Document, mention: Mention, options: Options) -> Typed:
     head = document.head_of(mention)
     inside = dependents_within(document, mention)
-    word = max([head, *(c for c in inside if relation(c) == "flat" and c.upos == "PROPN")])
-    if any(child.deprel == "conj" for child in inside):
+    word, is_group = head, False
+    for child in inside:
+        is_group = is_group or child.deprel == "conj"
+        if child.upos == "PROPN" and relation(child) == "flat":
+            word = max(word, child)
+    if is_group:
         return Typed(mention, head, word, None, features.PLURAL)
     if head.upos == "PRON" and (pronoun := PRONOUNS.get(head.form.lower())):
         return Typed(mention, head, head, pronoun, pronoun.features & ~NEUTER)
@@ -75,9 +79,10 @@ def conflict(pronoun: int, other: int, is_pronoun: bool, options: Options) -> st
     return ""
 
 
-def names(types: int) -> list[str]:
+@cache
+def names(types: int) -> tuple[str, ...]:
     own = {"animate": "person", "inanimate": "not a person"}
-    return [own.get(name, name) for name in features.names(types)]
+    return tuple(own.get(name, name) for name in features.names(types))
 
 
 @cache

@@ -68,11 +68,12 @@ class Resolver:
             return Link(one.mention, above.mention, "appositive", "it is in apposition to it")
         if above and self._options.role_appositives and _is_role_appositive(one, above):
             return Link(one.mention, above.mention, "role", "it is a person's role before a name")
-        has_preposition = any(case.upos == "ADP" for case in dependents(document, head, "case"))
         subject = self._mention_at(dependent(document, head, "nsubj"))
-        if subject and dependent(document, head, "cop") and not has_preposition:
-            return Link(one.mention, subject.mention, "predicate", "it is predicated of it")
-        return None
+        if not (subject and dependent(document, head, "cop")):
+            return None
+        if any(case.upos == "ADP" for case in dependents(document, head, "case")):
+            return None
+        return Link(one.mention, subject.mention, "predicate", "it is predicated of it")
 
     def _pronoun(self, one: Typed) -> Link | None:
         options = self._options
@@ -136,7 +137,10 @@ class Resolver:
 
 
 def _nearest_first(one: Typed, pools: Iterable[Pool]) -> list[Ranked]:
-    return sorted(ranked for pool in pools for ranked in pool.ranked(one))
+    ranked = []
+    for pool in pools:
+        ranked += pool.ranked(one)
+    return sorted(ranked)
 
 
 def _words(one: Typed) -> list[Hashable]:

@@ -31,6 +31,8 @@ def _rows() -> list[str]:
 
 def _without_accents(word: str) -> str:
     """Both sources are in ASCII."""
+    if word.isascii():
+        return word
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 

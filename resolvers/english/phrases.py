@@ -38,15 +38,15 @@ class Phrase:
         self.sentence = head.sentence
         self.role = relation(head)
         inside = dependents_within(document, mention)
-        self.is_group = any(child.deprel == "conj" for child in inside)
+        self.is_group = "conj" in [child.deprel for child in inside]
         self.is_name = _is_name(document, head, inside) and not self.is_group
         self.is_nominal = head.upos in ("NOUN", "PROPN", "NUM", "SYM") or self.is_group
         self.pronoun = None if self.is_nominal else PRONOUNS.get(head.form.lower())
         self.family = self.pronoun.family if self.pronoun else ""
         self.determiner = _determiner(inside)
         words = document.words[self.start : self.end]
-        self.text = " ".join(word.form for word in words if not _is_filler(word, head)).lower()
-        self.content = frozenset(word.lemma.lower() for word in words if word.upos in _CONTENT_TAGS)
+        self.text = _text(words, head)
+        self.content = frozenset([one.lemma.lower() for one in words if one.upos in _CONTENT_TAGS])
         self.modifiers = [c for c in inside if relation(c) in _MODIFIERS and c.upos != "PRON"]
         # The words of a name, less any title: UD makes the first of them the head.
         self.name: Sequence[Word] = _name(head, inside) if self.is_name else ()
@@ -98,11 +98,15 @@ def analyse(document: Document, mentions: Iterable[Mention]) -> list[Phrase]:
     return [Phrase(document, mention, agreement) for mention in mentions]
 
 
-def _is_filler(word: Word, head: Word) -> bool:
-    """Punctuation, and the mention's own possessive *'s*."""
-    if word is head:
-        return False
-    return word.upos == "PUNCT" or (word.upos == "PART" and word.parent == head.position)
+def _text(words: Sequence[Word], head: Word) -> str:
+    """Less punctuation, and the mention's own possessive *'s*."""
+    at = head.position
+    kept = [
+        word.form
+        for word in words
+        if word is head or (word.upos != "PUNCT" and (word.upos != "PART" or word.parent != at))
+    ]
+    return " ".join(kept).lower()
 
 
 def _is_name(document: Document, head: Word, inside: Sequence[Word]) -> bool:

@@ -1,6 +1,7 @@
 """The extent of a noun phrase around its head."""
 
 from collections.abc import Callable
+from itertools import compress
 
 from scorer import Document, Mention, Word
 
@@ -19,19 +20,20 @@ class Spans:
     def __init__(self, document: Document, appositions: bool = False) -> None:
         self._document = document
         self._inside = _INSIDE | {"appos"} if appositions else _INSIDE
-        self._starts = list(range(len(document.words)))
-        self._ends = [start + 1 for start in self._starts]
-        parents = [word for word in document.words if document.children[word.position]]
-        for word in sorted(parents, key=lambda word: -word.depth):
-            at = word.position
-            for child in reversed(document.children[at]):
-                if self._ends[child.position] == self._starts[at]:
-                    self._starts[at] = self._starts[child.position]
-            for child in document.children[at]:
-                if self._starts[child.position] == self._ends[at]:
-                    self._ends[at] = self._ends[child.position]
+        size, children = len(document.words), document.children
+        self._starts, self._ends = starts, ends = list(range(size)), list(range(1, size + 1))
+        parents = compress(range(size), children)
+        for at in sorted(parents, key=lambda at: document.words[at].depth, reverse=True):
+            for child in reversed(children[at]):
+                if ends[child.position] == starts[at]:
+                    starts[at] = starts[child.position]
+            for child in children[at]:
+                if starts[child.position] == ends[at]:
+                    ends[at] = ends[child.position]
 
     def phrase(self, head: Word) -> Mention:
+        if not self._document.children[head.position]:
+            return Mention.span(head.position, head.position + 1, head.position)
         return self._grow(head, lambda child: self._belongs(head, child), stop_at="conj")
 
     def group(self, head: Word) -> Mention | None:

@@ -45,10 +45,8 @@ def dependent(document: Document, word: Word, *relations: str) -> Word | None:
 
 def dependents_within(document: Document, mention: Mention) -> list[Word]:
     """Those of the head's dependents that lie inside the mention."""
-    start, end = mention.start, mention.end
-    return [
-        child for child in document.children[int(mention.head)] if start <= child.position < end
-    ]
+    first, last = mention.nodes[0], mention.nodes[-1]
+    return [one for one in document.children[int(mention.head)] if first <= one.position <= last]
 
 
 def dominates(document: Document, upper: Word, lower: Word) -> bool:

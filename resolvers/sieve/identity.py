@@ -1,6 +1,7 @@
 """What mentions show of who or what an entity is, and whether two entities can be one."""
 
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from scorer import Document
@@ -18,6 +19,7 @@ _KINDS_OF_TITLE = (
     words("sergeant lieutenant captain major colonel general admiral"),
     words("father mother brother sister uncle aunt"),
 )
+_TITLES = frozenset().union(*_KINDS_OF_TITLE)
 _SPELLINGS = {"mister": "mr", "doctor": "dr"}
 
 
@@ -56,10 +58,10 @@ class Identity(NamedTuple):
 def surnames_in(document: Document) -> set[str]:
     """The last words of names that open with a first name or with a title such as *Mr.*"""
     found = set()
-    for is_name, run in groupby(document.words, lambda word: word.upos == "PROPN"):
+    for run in (run for tag, run in groupby(document.words, attrgetter("upos")) if tag == "PROPN"):
         first, *rest = (word.form for word in run)
         is_title = first.lower().rstrip(".") in _KINDS_OF_TITLE[0]
-        if is_name and rest and (is_title or lexicon.first_name(first) is not None):
+        if rest and (is_title or lexicon.first_name(first) is not None):
             found.add(rest[-1])
     return found
 
@@ -76,7 +78,7 @@ def identity_of(document: Document, phrase: Phrase) -> Identity:
         before = document.forms[max(phrase.start, name[0].position - 3) : name[0].position]
         spelt = (form.lower().rstrip(".") for form in before)
         titles = frozenset(_SPELLINGS.get(title, title) for title in spelt)
-        titles &= frozenset().union(*_KINDS_OF_TITLE)
+        titles &= _TITLES
         if name[1:] and lexicon.first_name(name[0].form) is not None:
             full_names = frozenset({(name[0].form, name[-1].form)})
     return Identity(numbers or NUMBER, genders or GENDER, titles, full_names)

@@ -1,7 +1,7 @@
 """Looking back for a mention that shares a word."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from .. import Evidence
 from ..english.phrases import Phrase
@@ -24,9 +24,8 @@ def search(
     for phrase in discourse.nominals:
         sought = seeks(phrase) if discourse.looks_back(phrase) else ()
         rejected: Rejected = []
-        for word, other in ((w, other) for w in sought for other in reversed(earlier.get(w, ()))):
-            reasons = (objection(discourse, phrase, other) for objection in objections)
-            if reason := next(filter(None, reasons), ""):
+        for word, other in _offered(sought, earlier) if sought else ():
+            if reason := _first_objection(objections, discourse, phrase, other):
                 rejected.append((other.mention, reason))
                 continue
             facts = word, len(rejected) + 1, phrase.sentences_from(other)
@@ -36,6 +35,21 @@ def search(
             discourse.note(phrase, "", rejected)
         for word in offers(phrase):
             earlier[word].append(phrase)
+
+
+def _offered(
+    sought: Iterable[str], earlier: Mapping[str, deque[Phrase]]
+) -> list[tuple[str, Phrase]]:
+    return [(word, one) for word in sought if word in earlier for one in reversed(earlier[word])]
+
+
+def _first_objection(
+    objections: Sequence[Objection], discourse: Discourse, phrase: Phrase, other: Phrase
+) -> str:
+    for objection in objections:
+        if reason := objection(discourse, phrase, other):
+            return reason
+    return ""
 
 
 def _nested(discourse: Discourse, phrase: Phrase, other: Phrase) -> str:
