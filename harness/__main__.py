@@ -1,6 +1,7 @@
 """The `harness` command."""
 
 import gc
+import sys
 
 from .supervisor import supervise
 
@@ -11,9 +12,9 @@ def _start() -> None:
     from scorer.exits import run
 
     def command() -> None:
-        from .cli import app
+        from .cli import app_for
 
-        app(prog_name="harness")
+        app_for("".join(sys.argv[1:2]))(prog_name="harness")
 
     run(command)
 

@@ -59,7 +59,8 @@ def test_every_public_name_exists_and_is_documented(package):
 
 
 def test_the_command_line_starts_without_heavy_libraries():
-    code = "import sys, harness.cli; print(*{'polars', 'numpy', 'jinja2'} & set(sys.modules))"
+    heavy = {"polars", "numpy", "jinja2"}
+    code = f"import sys; from harness.cli import app; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 

@@ -1,30 +1,36 @@
-"""The command line. Each command imports what it needs, so that `score` starts quickly."""
+"""The command line. Only the command that is asked for is imported, so that it starts quickly."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from scorer import __version__
 
-from .analysing import ablate, errors, mentions
-from .annotating import agree, convert, diff, stats
-from .checking import check
-from .comparing import compare, report
 from .lifecycle import guarded
-from .listing import list_all
-from .probing import probe
 from .repeats import StrictCommand
-from .resolving import explain, parse, resolve
-from .scoring import score, validate
-from .training import train
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# In the order of the help.
+_COMMANDS = {
+    "score": "scoring.score",
+    "compare": "comparing.compare",
+    "errors": "analysing.errors",
+    "mentions": "analysing.mentions",
+    "ablate": "analysing.ablate",
+    "probe": "probing.probe",
+    "report": "comparing.report",
+    "check": "checking.check",
+    "resolve": "resolving.resolve",
+    "explain": "resolving.explain",
+    "parse": "resolving.parse",
+    "train": "training.train",
+    "validate": "scoring.validate",
+    "convert": "annotating.convert",
+    "stats": "annotating.stats",
+    "agree": "annotating.agree",
+    "diff": "annotating.diff",
+    "list": "listing.list_all",
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -33,7 +39,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _harness(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -47,7 +52,24 @@ def _harness(
     """
 
 
-_EVALUATING = score, compare, errors, mentions, ablate, probe, report, check
-for _command in *_EVALUATING, resolve, explain, parse, train, validate, convert, stats, agree, diff:
-    app.command(cls=StrictCommand)(guarded(_command))
-app.command("list", cls=StrictCommand)(guarded(list_all))
+def app_for(command: str) -> typer.Typer:
+    """With that command alone or, if there is none of the name, with all."""
+    app = typer.Typer(
+        callback=_harness,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [command] if command in _COMMANDS else _COMMANDS:
+        module, function = _COMMANDS[name].split(".")
+        own = getattr(import_module(f".{module}", __name__), function)
+        app.command(name, cls=StrictCommand)(guarded(own))
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name == "app":
+        return app_for("")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,7 +9,7 @@ from scorer.formats import conllu
 from scorer.heads import with_heads
 from scorer.problems import FullLog, Log
 from scorer.settings import Heads
-from scorer.words import plain_row
+from scorer.words import Tree, plain_row
 
 from ..text.trees import with_short_sentences
 
@@ -30,6 +30,9 @@ def blind(document: Document) -> Document:
         multiword_tokens=tuple(document.multiword_tokens),
         written=document.written,
     )
+    if "tree" in vars(document):
+        # It is not parsed again, but copied, so that a resolver cannot change the key's.
+        vars(given)["tree"] = Tree(*map(list, document.tree))
     return with_short_sentences(given) if given.has_tree else given
 
 

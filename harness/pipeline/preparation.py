@@ -17,9 +17,7 @@ from scorer.spacing import Written
 
 from ..corpora.sources import Source, Text
 from ..text import choice
-from ..text.paragraphs import blocks_of
 from ..text.parser import Parser
-from ..text.plain_text import documents_of
 from ..text.trees import check_trees, with_parse, with_trees
 from .cache import Cache, CachedParser
 from .settings import RunSettings
@@ -107,6 +105,9 @@ class Preparer:
     def _split(self, texts: Sequence[Prepared]) -> None:
         if not texts:
             return
+        from ..text.paragraphs import blocks_of
+        from ..text.plain_text import documents_of
+
         blocks = [blocks_of(one.document.text) for one in texts]
         plain = [[block.plain for block in own] for own in blocks]
         if self._settings.parser or (self._needs_trees and any(plain)):

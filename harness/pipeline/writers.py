@@ -9,7 +9,6 @@ from scorer import Mention
 from scorer.formats import conll2012_writer, conllu_writer, jsonl_writer
 from scorer.formats.conllu_lines import chunk_of
 from scorer.formats.names import stem
-from scorer.formats.writing import as_conllu
 
 from ..plugins.resolver import Resolver
 from .output import Output
@@ -67,6 +66,8 @@ def with_new_trees(trial: Trial) -> str:
     """CoNLL-U with the parser's tags and trees. Comments, empty nodes and entities stay."""
     document = trial.document
     if not document.chunk:
+        from scorer.formats.writing import as_conllu
+
         return as_conllu(trial.parsed, trial.number)
     if not document.word_lines:
         return "".join(document.chunk.lines)

@@ -15,7 +15,6 @@ from scorer import InputError
 from scorer.problems import quoted
 
 from .blame import ResolverError, blamed_on
-from .code_hash import code_hash
 from .resolver import Resolver, forget
 from .validity import fault_in
 
@@ -89,6 +88,8 @@ class Loaded:
     @cached_property
     def identity(self) -> tuple[object, ...] | None:
         """All that decides its answers, or None for a function whose state cannot be known."""
+        from .code_hash import code_hash
+
         resolver = self.resolver
         with self._running("to give its fingerprint"):
             fingerprint = getattr(self._callable, "fingerprint", None)
