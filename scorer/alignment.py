@@ -1,9 +1,10 @@
 """Matching one document's key and response mentions, one to one."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 
 from . import assignment, limits
 from .assignment import Weights
@@ -57,19 +58,23 @@ def identity(mention: Mention, match: Match) -> Hashable:
     return mention if match == "head" else mention.nodes
 
 
-def _identities(mentions: Sequence[Mention], match: Match) -> Sequence[Hashable]:
-    return mentions if match == "head" else [mention.nodes for mention in mentions]
+def _identities(mentions: Sequence[Mention], match: Match) -> Iterable[Hashable]:
+    return mentions if match == "head" else nodes_of(mentions)
+
+
+def nodes_of(mentions: Iterable[Mention]) -> Iterator[tuple[Node, ...]]:
+    return map(attrgetter("nodes"), mentions)
 
 
 def shared_nodes(
-    keys: Sequence[Mention], responses: Sequence[Mention]
+    keys: Iterable[Sequence[Node]], responses: Iterable[Sequence[Node]]
 ) -> dict[tuple[int, int], int]:
     """How many nodes each overlapping pair shares, by the mentions' indices."""
     covering: dict[Node, list[int]] = {}
     for column, response in enumerate(responses):
-        for node in response.nodes:
+        for node in response:
             covering.setdefault(node, []).append(column)
-    found = [[covering[node] for node in key.nodes if node in covering] for key in keys]
+    found = [[covering[node] for node in key if node in covering] for key in keys]
     if sum(map(len, chain.from_iterable(found))) > limits.OVERLAPS:
         raise limits.exceeded("the overlap between key and response mentions", limits.OVERLAPS)
     pairs = ((row, column) for row, lists in enumerate(found) for own in lists for column in own)
@@ -161,9 +166,10 @@ class _Matcher:
         if match == "head":
             shared = _shared_by_head(keys, responses)
         else:
+            overlapping = shared_nodes(nodes_of(keys), nodes_of(responses))
             shared = {
                 (row, column): count
-                for (row, column), count in shared_nodes(keys, responses).items()
+                for (row, column), count in overlapping.items()
                 if count == len(responses[column].nodes)
                 and keys[row].head in responses[column].nodes
             }

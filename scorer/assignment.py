@@ -55,10 +55,42 @@ def match_whole(weights: Weights, rows: int, columns: int) -> Pairs:
 
 
 def match_by_component(weights: Weights) -> Pairs:
-    pairs = []
-    for component in _components(weights):
-        pairs += _match_among(component, weights) if component[1:] else component
+    pairs, contested = _apart(weights)
+    for component in _components(contested):
+        pairs += _match_among(component, weights)
     return pairs
+
+
+def best_total(weights: Weights) -> float:
+    """Ties do not matter to a total, so the pairs are solved in whichever way is quickest."""
+    pairs, contested = _apart(weights)
+    for batch in _batches(contested):
+        pairs += _match_among(batch, weights)
+    return fsum(map(weights.__getitem__, pairs))
+
+
+def _apart(weights: Weights) -> tuple[Pairs, Pairs]:
+    """The pairs that have their row and column to themselves, and the others."""
+    in_row, in_column = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
+    if len(in_row) == len(in_column) == len(weights):
+        return list(weights), []
+    alone: Pairs = []
+    contested: Pairs = []
+    for pair in weights:
+        (alone if in_row[pair[0]] == 1 == in_column[pair[1]] else contested).append(pair)
+    return alone, contested
+
+
+def _batches(pairs: Pairs) -> Iterator[Pairs]:
+    """Whole components, the small ones together."""
+    batch: Pairs = []
+    for component in _components(pairs) if len(pairs) > _PAIRS_AT_ONCE else [pairs]:
+        if batch and len(batch) + len(component) > _PAIRS_AT_ONCE:
+            yield batch
+            batch = []
+        batch += component
+    if batch:
+        yield batch
 
 
 def _match_among(pairs: Pairs, weights: Weights) -> Pairs:
@@ -73,25 +105,15 @@ def _match_among(pairs: Pairs, weights: Weights) -> Pairs:
     return [(rows[row], columns[column]) for row, column in solve(local, len(rows), len(columns))]
 
 
-def best_total(weights: Weights) -> float:
-    """Ties do not matter to a total, so the pairs are solved in whichever way is quickest."""
-    in_row, in_column = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
-    matched, contested = [], {}
-    for pair, weight in weights.items():
-        if in_row[pair[0]] == 1 == in_column[pair[1]]:
-            matched.append(weight)
-        else:
-            contested[pair] = weight
-    is_small = 0 < len(contested) <= _PAIRS_AT_ONCE
-    pairs = _match_among(list(contested), weights) if is_small else match_by_component(contested)
-    return fsum(matched + [weights[pair] for pair in pairs])
-
-
-def _components(weights: Weights) -> Iterator[Pairs]:
+def _components(pairs: Pairs) -> Iterator[Pairs]:
+    if len({column for _, column in pairs}) == 1:
+        # As from a response that is one entity.
+        yield pairs
+        return
     # scipy's connected_components would cost a third of a second in imports.
     columns_of: dict[int, list[int]] = {}
     rows_of: dict[int, list[int]] = {}
-    for row, column in weights:
+    for row, column in pairs:
         columns_of.setdefault(row, []).append(column)
         rows_of.setdefault(column, []).append(row)
     for start in list(columns_of):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from .alignment import Alignment, matching_order, shared_nodes
+from .alignment import Alignment, matching_order, nodes_of, shared_nodes
 from .assignment import match_by_component
 from .document import Mention, reading_order
 from .metrics import CONLL, FROM_OVERLAPS, Counts, Overlaps
@@ -131,7 +131,7 @@ def _near_misses(alignment: Alignment, has_heads: bool) -> dict[Mention, Mention
     keys.sort(key=matching_order)
     responses.sort(key=matching_order)
     weights = {}
-    for (row, column), shared in shared_nodes(keys, responses).items():
+    for (row, column), shared in shared_nodes(nodes_of(keys), nodes_of(responses)).items():
         key, response = keys[row], responses[column]
         overlap = 2 * shared / (len(key.nodes) + len(response.nodes))
         if (

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
+from .blocks import in_blocks
 from .document import Document
 from .words import plain_row
 
@@ -16,13 +17,15 @@ def digest(document: Document) -> bytes:
         (numbers.setdefault(entity, len(numbers)), head, *nodes)
         for entity, nodes, head, _ in document.annotations
     ]
-    parts = (
-        "\n".join(map(plain_row, document.rows) if document.rows else document.forms),
-        repr([(end, *rest) for _, end, _, *rest in document.sentences]),
-        repr([(node, sorted(deps)) for node, deps in (document.empty_nodes or {}).items()]),
-        repr(mentions),
-    )
-    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).digest()
+    hashed = hashlib.sha256()
+    for at, block in enumerate(in_blocks(document.rows or document.forms)):
+        lines = "\n".join(map(plain_row, block) if document.rows else block)
+        hashed.update(b"\n" * (at > 0) + lines.encode(errors="surrogatepass"))
+    sentences = [(end, *rest) for _, end, _, *rest in document.sentences]
+    empty_nodes = [(node, sorted(deps)) for node, deps in (document.empty_nodes or {}).items()]
+    hashed.update(f"\0{sentences}\0{empty_nodes}".encode(errors="surrogatepass"))
+    hashed.update(f"\0{mentions}".encode())
+    return hashed.digest()
 
 
 def text_hash(document: Document) -> str:

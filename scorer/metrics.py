@@ -34,10 +34,10 @@ class Overlaps(NamedTuple):
     ) -> "Overlaps":
         entity_of = {mention: at for at, entity in enumerate(response) for mention in entity}
         pairs = [
-            (at, entity_of[matches[mention]])
+            (at, entity_of[found])
             for at, entity in enumerate(key)
             for mention in entity
-            if mention in matches
+            if (found := matches.get(mention)) is not None
         ]
         return cls(list(map(len, key)), list(map(len, response)), Counter(pairs))
 

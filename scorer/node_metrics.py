@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from .alignment import Alignment, identity, matching_order, shared_nodes
+from .alignment import Alignment, identity, matching_order, nodes_of, shared_nodes
 from .assignment import best_total
 from .document import Entity, Mention, is_empty
 from .metrics import Counts
@@ -11,14 +12,12 @@ from .metrics import Counts
 
 def mor(alignment: Alignment) -> Counts:
     """Mention overlap ratio: the most nodes that a one-to-one matching of mentions can share."""
-    key = {mention.nodes: mention for entity in alignment.key for mention in entity}
-    response = {mention.nodes: mention for entity in alignment.response for mention in entity}
+    key = set(nodes_of(chain.from_iterable(alignment.key)))
+    response = set(nodes_of(chain.from_iterable(alignment.response)))
     # Pairing equal spans first loses nothing: |A ∩ K| + |A ∩ R| ≤ |A| + |K ∩ R|.
-    keys = [mention for nodes, mention in key.items() if nodes not in response]
-    responses = [mention for nodes, mention in response.items() if nodes not in key]
+    keys, responses = key - response, response - key
     key_length = sum(map(len, key))
-    equal = key_length - sum(len(mention.nodes) for mention in keys)
-    shared = equal + best_total(shared_nodes(keys, responses))
+    shared = key_length - sum(map(len, keys)) + best_total(shared_nodes(keys, responses))
     return Counts(shared, key_length, shared, sum(map(len, response)))
 
 

@@ -1,18 +1,19 @@
 """Scoring a response against a key, a document at a time."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from . import selfcheck
+from .document import Document
 from .fingerprint import digest, short_hash
 from .formats.lines import STDIN
 from .formats.reading import Documents, annotated_in
 from .key import Key, settle_match
 from .pairing import Missing, line_up, pair_or_miss
 from .problems import InputError, Log
-from .result import Result
+from .result import DocumentScore, Result
 from .settings import Average, Heads, Match, Settings, Trait, Zeros
 
 
@@ -56,9 +57,9 @@ def score(
     settings = Settings(match, singletons, zeros, heads, average, by)
     if key_path == response_path == STDIN:
         raise InputError("only one of the key and the response can come from stdin.")
-    selfcheck.check_examples()
     log = Log(strict)
-    keys = annotated_in(key_path, log, key_format)
+    digests: list[bytes] = []
+    keys = _digested(annotated_in(key_path, log, key_format), digests)
     pairs = None
     if repair:
         from .repair.answers import paired_answers
@@ -66,22 +67,40 @@ def score(
         pairs = paired_answers(keys, response_path, response_format, log)
     if pairs is None:
         pairs = pair_or_miss(keys, annotated_in(response_path, log, response_format, is_key=False))
-    documents, digests = [], []
+    # Only now, so that a process that reads the response need not wait for it.
+    selfcheck.check_examples()
     with without_garbage_collection():
-        for document, found in pairs:
-            digests.append(digest(document))
-            if isinstance(found, Missing):
-                found.excuse(keep_going, log)
-                response = replace(document, annotations=())
-            else:
-                document, response = line_up(document, found, log)
-            settings = settle_match(settings, document)
-            key = Key(document, settings, log)
-            selfcheck.check_key_against_itself(key)
-            own = key.score(response)
-            documents.append(
-                own._replace(failed=isinstance(found, Missing), repairs=response.repairs)
-            )
-            if progress:
-                progress()
+        settings, documents = _score_pairs(pairs, settings, log, keep_going, progress)
     return Result(settings, documents, {"key": short_hash(digests)}, log.warnings)
+
+
+def _digested(keys: Iterable[Document], digests: list[bytes]) -> Iterator[Document]:
+    """Each is hashed before its response is awaited, which another process may be reading."""
+    for key in keys:
+        digests.append(digest(key))
+        yield key
+
+
+def _score_pairs(
+    pairs: Iterable[tuple[Document, Document | Missing]],
+    settings: Settings,
+    log: Log,
+    keep_going: bool,
+    progress: Callable[[], object] | None,
+) -> tuple[Settings, list[DocumentScore]]:
+    """The last pair, which may be a book, is freed on return, so the collector never scans it."""
+    documents = []
+    for document, found in pairs:
+        if isinstance(found, Missing):
+            found.excuse(keep_going, log)
+            response = replace(document, annotations=())
+        else:
+            document, response = line_up(document, found, log)
+        settings = settle_match(settings, document)
+        key = Key(document, settings, log)
+        selfcheck.check_key_against_itself(key)
+        own = key.score(response)
+        documents.append(own._replace(failed=isinstance(found, Missing), repairs=response.repairs))
+        if progress:
+            progress()
+    return settings, documents

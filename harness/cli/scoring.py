@@ -1,5 +1,7 @@
 """The commands `score` and `validate`."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -45,6 +47,8 @@ def score(
     Example:
       harness score gold.conllu out.conllu --by genre
     """
+    # No user's code runs, so nothing needs the last collection, a fifteenth of a short run.
+    atexit.register(gc.freeze)
     chosen = options.metric_names(metrics)
     score_pair: Callable[..., scorer.Result] = partial(
         scorer.score,

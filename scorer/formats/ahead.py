@@ -1,5 +1,6 @@
 """Reading a large response in a second process, while this one reads the key and scores."""
 
+import gc
 import os
 import signal
 import sys
@@ -74,6 +75,8 @@ def ahead_if_faster(key: str, response: str) -> FilePath:
 def _send_all(read: Reader, sending: "Connection") -> None:
     # Ctrl-C reaches every process of the group; the parent alone acts on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Reading makes no cycles, and the parent waits for a book's end.
+    gc.disable()
     log, ending = Relay(), None
     with suppress(BrokenPipeError):
         try:

@@ -1,9 +1,12 @@
 """The CoNLL-U reader, with CorefUD's `Entity` brackets."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from .. import limits
+from ..blocks import in_blocks
 from ..document import (
     DEFAULT_FIELDS,
     MAX_DECIMAL,
@@ -98,9 +101,12 @@ def has_nodes(lines: Iterable[str]) -> bool:
 
 def parse(chunk: Chunk, log: Log, is_key: bool = True) -> Document:
     """Where Stanza has added its chains to a file with `Entity`, those are the response."""
-    text = "".join(chunk.lines)
-    by_stanza = stanza_chains.ATTRIBUTE in text and not (is_key and "Entity=" in text)
+    by_stanza = _holds(chunk, stanza_chains.ATTRIBUTE) and not (is_key and _holds(chunk, "Entity="))
     return _Parser(chunk, log, by_stanza).document()
+
+
+def _holds(chunk: Chunk, text: str) -> bool:
+    return any(text in "".join(block) for block in in_blocks(chunk.lines))
 
 
 def document_id(lines: Iterable[str]) -> str | None:
@@ -136,10 +142,12 @@ class _Parser:
         self._brackets = Brackets(log, self._place)
         self._entity = EntityAttribute(chunk.fields, self._brackets, log, self._place)
         self._attribute = stanza_chains.ATTRIBUTE if by_stanza else "Entity="
-        self._read_brackets = self._read_chains if by_stanza else self._entity.read
+        # No method of the parser's own: that cycle would keep each document until a collection.
+        chains = partial(stanza_chains.read_chains, self._brackets, log, self._place)
+        self._read_brackets = chains if by_stanza else self._entity.read
         self._forms: list[str] = []
         self._rows: list[str] = []
-        self._word_lines: list[int] = []
+        self._word_lines = array("q")
         self._sentences: list[Sentence] = []
         self._empty_nodes: dict[Node, frozenset[Dependency]] = {}
         self._multiword_tokens: list[MultiwordToken] = []
@@ -235,9 +243,6 @@ class _Parser:
             self._rows.append("\t".join(cells))
             self._word_lines.append(number)
         self._read_brackets(cells[9], offset, number)
-
-    def _read_chains(self, misc: str, offset: int, line: int) -> None:
-        stanza_chains.read_chains(misc, offset, self._brackets, self._log, self._place.at(line))
 
     def _ten_cells(self, line: str, number: int) -> list[str]:
         cells = line.rstrip().split("\t")

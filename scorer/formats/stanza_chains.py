@@ -12,8 +12,10 @@ _MARK = re.compile(r"(unit|start|middle|end)-(?:repr-)?(id[0-9]+)")
 _ORDER = ("end", "middle", "start", "unit")
 
 
-def read_chains(misc: str, offset: int, brackets: Brackets, log: Log, place: Place) -> None:
-    marks, line = [], place.line or 1
+def read_chains(
+    brackets: Brackets, log: Log, document: Place, misc: str, offset: int, line: int
+) -> None:
+    marks, place = [], document.at(line)
     for mark in (one for value in _VALUE.findall(misc) for one in value.strip().split(",")):
         if found := _MARK.fullmatch(mark):
             marks.append((_ORDER.index(found[1]), found[1], found[2]))

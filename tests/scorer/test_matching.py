@@ -65,3 +65,9 @@ def test_the_key_hash_follows_content_and_not_line_ends(write):
     text = conllu_text(KEY)
     assert key_hash(text) == key_hash("\ufeff" + text.replace("\n", "\r\n"))
     assert key_hash(text) != key_hash(text.replace("(e1--3", "(e1--2"))
+
+
+def test_a_long_document_has_the_key_hash_that_the_first_release_gave_it(write):
+    rows = (f"1\tw{n}\t_\t_\t_\t_\t0\troot\t_\tEntity=(e{n % 7}--1)\n\n" for n in range(700))
+    path = write("key.conllu", "".join(rows))
+    assert scorer.score(path, path).inputs["key"] == "1a33ae5a21"

@@ -1,5 +1,6 @@
 """Files as other tools write them: the rest of each format, and what must not be misread."""
 
+import gc
 import gzip
 import json
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 import scorer
 from scorer import InputError, limits
+from scorer.scoring import without_garbage_collection
 
 from ..support import REPORTED, cases_in
 
@@ -206,3 +208,11 @@ def test_a_damaged_file_gives_only_located_errors(tmp_path_factory, case, edits)
         scorer.score(REPORTED / case["key"], path, case["match"])
     except InputError as error:
         assert case["response"] in str(error)
+
+
+def test_stanzas_file_leaves_nothing_for_the_collector_which_scoring_turns_off(read):
+    text = stanza("_") * 600 + stanza("coref_chains=unit-id0")
+    gc.collect()
+    with without_garbage_collection():
+        assert read("a.conllu", text) == [["Ada"]]
+        assert gc.collect() == 0

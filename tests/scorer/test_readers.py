@@ -70,6 +70,13 @@ def test_any_format_is_a_key_for_any_other(key, response):
     assert scorer.score(INPUTS / key, INPUTS / response, "exact").metrics["conll"].f1 == 1
 
 
+@pytest.mark.parametrize("inside", "\v\f\x1c\x85\u2028\u2029")
+def test_only_line_ends_end_a_line(write, inside):
+    text = conllu_text("one=(e1--1) two").replace("two", f"t{inside}o")
+    (document,) = scorer.read(write("a.conllu", text))
+    assert document.forms == ["one", f"t{inside}o"]
+
+
 def test_validate_lists_every_problem(write):
     text = conllu_text("a=e1) b=(e2--9)", "c=(e3--1 d")
     problems = validate(write("bad.conllu", text))
