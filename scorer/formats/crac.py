@@ -1,7 +1,8 @@
 """The CRAC shared tasks' plain text, and the `##` empty nodes that their JSON has too."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..document import MAX_DECIMAL, Dependency, Document, Node, empty_node
 from ..limits import exceeded
@@ -12,8 +13,14 @@ from .lines import BYTE_ORDER_MARK
 from .names import CRAC_TEXT
 
 EMPTY = "##"
-TAG = re.compile(r"(\[?)([^\[\],|]+)(\]?)")
+_TAG = re.compile(r"(\[?)([^\[\],|]+)(\]?)")
 _STARTS_LIKE_TAG = re.compile(r"\[?e[0-9]+(?:[\],]|$)|\[\w[\w.:-]*(?:,|$)|\[?\w[\w.:-]*\]")
+
+
+class Tag(NamedTuple):
+    label: str
+    opens: bool
+    closes: bool
 
 
 def document_of(tokens: Sequence[str], brackets: Brackets, place: Place, format: str) -> Document:
@@ -65,28 +72,37 @@ def split_tags(token: str) -> tuple[str, str]:
     return (form, tags) if form and _STARTS_LIKE_TAG.match(tags) else (token, "")
 
 
-def _read_tags(tags: str, offset: int, brackets: Brackets, place: Place, log: Log) -> None:
-    line = place.line or 1
-    openings, closings = [], []
-    for tag in tags.split(","):
-        found = TAG.fullmatch(tag)
-        if not found or not (found[1] or found[3]):
-            log.error(place, f"{quoted(tag)} on word {offset + 1} must be [e1, e1] or [e1].")
-        elif found[1]:
-            openings.append((found[2], bool(found[3])))
-        else:
-            closings.append(found[2])
-    # Tags come in any order, so a closing belongs to an earlier word's opening if there is one.
+def tag_of(text: str) -> Tag | None:
+    found = _TAG.fullmatch(text)
+    if not found or not (found[1] or found[3]):
+        return None
+    return Tag(found[2], bool(found[1]), bool(found[3]))
+
+
+def in_order(tags: Sequence[Tag], is_open: Callable[[str], object]) -> Iterator[Tag]:
+    """One word's tags, each to be applied before the next is taken.
+
+    They come in any order, so a closing belongs to an earlier word's opening if there is one.
+    """
     late = []
-    for entity in closings:
-        if brackets.is_open(entity):
-            brackets.close(entity, offset, line)
+    for tag in tags:
+        if not tag.opens and is_open(tag.label):
+            yield tag
+        elif not tag.opens:
+            late.append(tag)
+    yield from (tag for tag in tags if tag.opens)
+    yield from late
+
+
+def _read_tags(text: str, offset: int, brackets: Brackets, place: Place, log: Log) -> None:
+    line, tags = place.line or 1, []
+    for written in text.split(","):
+        if tag := tag_of(written):
+            tags.append(tag)
         else:
-            late.append(entity)
-    for entity, at_once in openings:
-        if at_once:
-            brackets.add(entity, offset, offset, line)
-        else:
+            log.error(place, f"{quoted(written)} on word {offset + 1} must be [e1, e1] or [e1].")
+    for entity, opens, closes in in_order(tags, brackets.is_open):
+        if opens:
             brackets.open(entity, offset, line)
-    for entity in late:
-        brackets.close(entity, offset, line)
+        if closes:
+            brackets.close(entity, offset, line)

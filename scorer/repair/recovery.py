@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..document import Node, empty_node
-from ..formats.crac import EMPTY
+from ..formats.crac import EMPTY, in_order
 from ..problems import quoted
 from .record import Repair
 from .tags import Token, tokens_of
@@ -100,21 +100,15 @@ class _Brackets:
     def read(self, token: Token, edges: Edges) -> None:
         for fault in token.faults:
             self._note("malformed tag", edges[0], quoted(fault))
-        # Tags come in any order, so a closing belongs to an earlier word's opening if there is one.
-        late = []
-        for label, opens, _ in token.tags:
-            if not opens and self._open.get(label):
-                self._add(label, self._open[label].pop(), edges[1])
-            elif not opens:
-                late.append(label)
-        for label, opens, closes in token.tags:
-            if opens and closes:
-                self._add(label, *edges)
-            elif opens:
+        for label, opens, closes in in_order(token.tags, self._open.get):
+            if not closes:
                 self._open.setdefault(label, []).append(edges[0])
-        for label in late:
-            waiting = self._open.get(label)
-            self._add(label, waiting.pop() if waiting else self._opening(label, *edges), edges[1])
+            elif opens:
+                self._add(label, *edges)
+            else:
+                waiting = self._open.get(label)
+                first = waiting.pop() if waiting else self._opening(label, *edges)
+                self._add(label, first, edges[1])
 
     def _opening(self, label: str, first: Node, last: Node) -> Node:
         at = bisect_left(self._dropped, first)

@@ -4,17 +4,11 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from ..formats.crac import TAG, split_tags
+from ..formats.crac import Tag, split_tags, tag_of
 
 _LOOSE = re.compile(r"(?:\||^(?=\[|e[0-9]+\]))(?:[,|]*\[?e[0-9]+\]?)+(?:,$(?<!\],))?")
 _LOOSE_TAG = re.compile(r"(\[?)(e[0-9]+)(\]?)")
 _TOKEN = re.compile(r"[^ \t\r\n]+")
-
-
-class Tag(NamedTuple):
-    label: str
-    opens: bool
-    closes: bool
 
 
 class Token(NamedTuple):
@@ -50,8 +44,8 @@ def _pieces(answer: str, forms: Container[str]) -> Iterator[str]:
 
 def _well_formed(written: str, forms: Container[str]) -> Token | None:
     form, text = split_tags(written)
-    found = [TAG.fullmatch(tag) for tag in text.split(",")]
-    tags = [Tag(one[2], bool(one[1]), bool(one[3])) for one in found if one and (one[1] or one[3])]
+    found = list(map(tag_of, text.split(",")))
+    tags = list(filter(None, found))
     is_sound = len(tags) == len(found) and (form in forms or not _LOOSE.search(form))
     return Token(form, tags, []) if is_sound else None
 
