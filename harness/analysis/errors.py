@@ -95,11 +95,10 @@ def diagnose(trial: Trial, graded: Graded) -> Diagnosed:
     score, tagged = graded.score(), trial.tagged(graded.key.document)
     has_heads = "first-node" not in score.head_sources
     diagnosis = Diagnosis(graded.alignment(), graded.key.settings.singletons, has_heads)
-    name = tagged.id or f"#{trial.number}"
     repairs = {kind: [kind] for kind in ERROR_TYPES} | {ALL: list(ERROR_TYPES)}
     return Diagnosed(
         score,
-        {(e.type, e.mention.nodes): _found(tagged, name, e) for e in diagnosis.errors()},
+        {(e.type, e.mention.nodes): _found(tagged, trial.name, e) for e in diagnosis.errors()},
         {
             kind: score._replace(counts=diagnosis.counts_if_repaired(kinds))
             for kind, kinds in repairs.items()

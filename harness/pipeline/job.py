@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from scorer import InputError
 from scorer.problems import Relay
 
-from ..plugins.loading import TREES
+from ..plugins.loading import TREES, Loaded
 from ..plugins.resolver import Resolver
 from ..plugins.shelves import shelf
 from .preparation import Case, Prepared, Preparer
@@ -18,6 +18,8 @@ from .settings import RunSettings
 from .trial import Trial
 
 R = TypeVar("R")
+# By resolver, the requests and tokens since they were last given.
+Usage: TypeAlias = Mapping[str, Counter[str]]
 
 
 class Done(NamedTuple, Generic[R]):
@@ -26,8 +28,15 @@ class Done(NamedTuple, Generic[R]):
     has_mentions: bool
     # The fingerprint of the parser, if one was used.
     parser: str | None
-    # By resolver, the requests and tokens since the document before.
-    usage: Mapping[str, Counter[str]]
+    usage: Usage
+
+
+class Stopped(Exception):
+    """A fault that ends the run, with what its batch had used by then."""
+
+    def __init__(self, error: InputError, usage: Usage) -> None:
+        super().__init__(error, usage)
+        self.error, self.usage = error, usage
 
 
 class Batching(NamedTuple):
@@ -44,6 +53,8 @@ class Job(Generic[R]):
     run: str
     settings: RunSettings
     resolvers: Sequence[Resolver]
+    # As from `shared_voters`.
+    shared: Mapping[Resolver, Resolver]
     examine: Callable[[Trial], R]
     # Where no resolver is run, but `examine` still wants words: whether it wants trees too.
     wants_trees: bool | None = None
@@ -61,35 +72,46 @@ class Job(Generic[R]):
 
     def each_of(self, cases: Sequence[Case]) -> Iterator[Done[R] | InputError]:
         """A fault is given rather than raised only if the run is to go on after it."""
-        settings = self.settings
-        skips = settings.keep_going and cases[0].scoring is None
         with shelf(self.run) as load:
             loaded = [load(resolver) for resolver in self.resolvers]
-            needs_words = bool(loaded) or self.wants_trees is not None
-            needs_trees = self.wants_trees or any(TREES in one.needs for one in loaded)
-            preparer = Preparer(settings, needs_words, needs_trees)
-            trials = [
-                Trial(one, settings, load) if isinstance(one, Prepared) else one
-                for one in preparer.prepare(cases)
-            ]
-            sound = [trial for trial in trials if isinstance(trial, Trial)]
-            for one in loaded:
-                if one.has_batch and sound:
-                    # The document at fault then raises it again, by itself.
-                    with suppress(*[InputError] * skips):
-                        Trial.resolve_together(sound, one.resolver)
-            for trial in trials:
-                try:
-                    if isinstance(trial, InputError):
-                        raise trial
-                    has_mentions = bool(trial.document.annotations)
-                    finding = self.examine(trial)
-                    usage = {one.resolver.name: one.take_usage() for one in loaded if one.metered}
-                    yield Done(finding, trial.log, has_mentions, preparer.fingerprint, usage)
-                except InputError as error:
-                    if not skips or not _is_about(error, cases):
-                        raise
-                    yield error
+            try:
+                yield from self._each_with(loaded, load, cases)
+            except InputError as error:
+                raise Stopped(error, _usage(loaded)) from None
+
+    def _each_with(
+        self, loaded: Sequence[Loaded], load: Callable[[Resolver], Loaded], cases: Sequence[Case]
+    ) -> Iterator[Done[R] | InputError]:
+        settings = self.settings
+        skips = settings.keep_going and cases[0].scoring is None
+        needs_words = bool(loaded) or self.wants_trees is not None
+        needs_trees = self.wants_trees or any(TREES in one.needs for one in loaded)
+        preparer = Preparer(settings, needs_words, needs_trees)
+        trials = [
+            Trial(one, settings, load, self.shared) if isinstance(one, Prepared) else one
+            for one in preparer.prepare(cases)
+        ]
+        sound = [trial for trial in trials if isinstance(trial, Trial)]
+        for one in loaded:
+            if one.has_batch and sound:
+                # The document at fault then raises it again, by itself.
+                with suppress(*[InputError] * skips):
+                    Trial.resolve_together(sound, one.resolver)
+        for trial in trials:
+            try:
+                if isinstance(trial, InputError):
+                    raise trial
+                has_mentions = bool(trial.document.annotations)
+                finding = self.examine(trial)
+                yield Done(finding, trial.log, has_mentions, preparer.fingerprint, _usage(loaded))
+            except InputError as error:
+                if not skips or not _is_about(error, cases):
+                    raise
+                yield error
+
+
+def _usage(loaded: Sequence[Loaded]) -> Usage:
+    return {one.resolver.name: one.take_usage() for one in loaded if one.metered}
 
 
 def _is_about(error: InputError, cases: Sequence[Case]) -> bool:

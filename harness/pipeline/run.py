@@ -20,9 +20,9 @@ from ..corpora.sources import Source, id_of, size_of
 from ..plugins.discovery import note_hidden
 from ..plugins.resolver import Resolver
 from ..plugins.shelves import let_go, shelf
-from ..plugins.systems import Predictions, System, without_votes
+from ..plugins.systems import Predictions, System, shared_voters, without_votes
 from .executors import in_order
-from .job import Batching, Done, Job
+from .job import Batching, Done, Job, Stopped
 from .preparation import Case
 from .settings import RunSettings
 from .trial import Trial
@@ -60,9 +60,10 @@ class Run:
         """
         named = [one for one in (*systems, *without_votes(systems)) if isinstance(one, Resolver)]
         note_hidden((one.source for one in named if not one.function), self.log)
-        systems = list(without_votes(systems))
+        shared, systems = shared_voters(systems), list(without_votes(systems))
         resolvers = [system for system in systems if isinstance(system, Resolver)]
-        job = Job(os.urandom(8).hex(), self.settings, resolvers, examine, wants_trees)
+        loaded = [one for one in resolvers if shared.get(one, one) == one]
+        job = Job(os.urandom(8).hex(), self.settings, loaded, shared, examine, wants_trees)
         paths = list(dict.fromkeys(one.path for one in systems if isinstance(one, Predictions)))
         cases = self._cases(self._readable(sources), paths)
         has_mentions = has_documents = False
@@ -78,6 +79,9 @@ class Run:
                     self.usage = _summed([self.usage, done.usage])
                     has_mentions, has_documents = has_mentions or done.has_mentions, True
                     yield done.finding
+        except Stopped as stopped:
+            self.usage = _summed([self.usage, stopped.usage])
+            raise stopped.error from stopped.error.__cause__
         finally:
             for resolver in resolvers:
                 let_go(resolver)

@@ -1,6 +1,6 @@
 """One prepared document, on which any system can be run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -30,9 +30,13 @@ from .stage import Stage
 
 class Trial:
     def __init__(
-        self, prepared: Prepared, settings: RunSettings, load: Callable[[Resolver], Loaded]
+        self,
+        prepared: Prepared,
+        settings: RunSettings,
+        load: Callable[[Resolver], Loaded],
+        shared: Mapping[Resolver, Resolver],
     ) -> None:
-        self._prepared, self._settings, self._load = prepared, settings, load
+        self._prepared, self._settings, self._load, self._shared = prepared, settings, load, shared
         self._case = case = prepared.case
         self._is_key = case.scoring is not None
         self.scoring = case.scoring or Settings()
@@ -101,9 +105,10 @@ class Trial:
             return self._predicted(system)
         if system.voters:
             return self._voted(system)
-        if system not in self._outputs:
-            Trial.resolve_together([self], system)
-        return self._outputs.pop(system)
+        first = self._shared.get(system, system)
+        if first not in self._outputs:
+            Trial.resolve_together([self], first)
+        return self._outputs[first] if system in self._shared else self._outputs.pop(first)
 
     def _predicted(self, system: Predictions) -> Output:
         found, source = self._case.predictions[system.path], self._case.source
@@ -152,7 +157,7 @@ class Trial:
             cause = f"{resolver.name} was trained on this document, so its score is too high."
             self.log.warn(place, cause, kind="documents that a model was trained on")
         if isinstance(answer, ResolverError):
-            cause = f"no entities are given, since {answer.message.replace(f' on {place}', '', 1)}"
+            cause = f"no entities are given, since {answer.brief}"
             self.log.warn(place, cause, kind="failed documents")
             self._outputs[resolver] = self._failed(resolver)
         else:

@@ -12,6 +12,16 @@ from .. import supervisor
 class ResolverError(InputError):
     """A resolver failed to load, raised, or broke the contract."""
 
+    # The same without saying where, for a message that has a place of its own.
+    brief = ""
+
+
+def blame(name: str, did: str, where: str, cause: object) -> ResolverError:
+    who = f"resolver {quoted(name, 200)} {did}"
+    error = ResolverError(f"{who} {where}: {cause}")
+    error.brief = f"{who}: {cause}"
+    return error
+
 
 @contextmanager
 def blamed_on(name: str, doing: str) -> Iterator[None]:
@@ -21,11 +31,11 @@ def blamed_on(name: str, doing: str) -> Iterator[None]:
             yield
     except InputError as error:
         # Ours, raised on the resolver's behalf. It already gives the cause and the remedy.
-        raise ResolverError(f"resolver {quoted(name, 200)} failed {doing}: {error}") from error
+        raise blame(name, "failed", doing, error) from error
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = (
             "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
         )
         cause = f"{type(error).__name__}: {error}{where}"
-        raise ResolverError(f"resolver {quoted(name, 200)} failed {doing}: {cause}") from error
+        raise blame(name, "failed", doing, cause) from error

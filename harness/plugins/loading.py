@@ -14,7 +14,7 @@ from resolvers.metered import Metered
 from scorer import InputError
 from scorer.problems import quoted
 
-from .blame import ResolverError, blamed_on
+from .blame import ResolverError, blame, blamed_on
 from .resolver import Resolver, forget
 from .validity import fault_in
 
@@ -133,8 +133,7 @@ class Loaded:
                 raise result
             fault = fault_in(result, len(given[0].forms), set(given[1]))
         if fault:
-            name = quoted(self.resolver.name, 200)
-            raise ResolverError(f"resolver {name} gave invalid output on {where}: {fault}.")
+            raise blame(self.resolver.name, "gave invalid output", f"on {where}", f"{fault}.")
         resolution: Resolution = result
         return resolution
 

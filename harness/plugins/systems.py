@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -78,6 +78,19 @@ def without_votes(systems: Iterable[System]) -> Iterator[System]:
     for system in systems:
         voters = system.voters if isinstance(system, Resolver) else ()
         yield from without_votes(voters) if voters else [system]
+
+
+def shared_voters(systems: Sequence[System]) -> dict[Resolver, Resolver]:
+    """From each voter, and each system of the same name and options, to the first of them."""
+    votes = [one for one in systems if isinstance(one, Resolver) and one.voters]
+    voters = {replace(one, token="") for one in without_votes(votes) if isinstance(one, Resolver)}
+    first: dict[Resolver, Resolver] = {}
+    return {
+        one: first.setdefault(alike, one)
+        for one in without_votes(systems)
+        if isinstance(one, Resolver) and not one.function
+        if (alike := replace(one, token="")) in voters
+    }
 
 
 def systems_named(specs: Iterable[Spec] | Mapping[str, Spec]) -> list[System]:

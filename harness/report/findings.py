@@ -78,7 +78,7 @@ def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
     document, numbers = trial.tagged(key.document), numbered(key.headed.entities)
     every = chain(numbers, *(entity for one in graded for entity in one.output.entities))
     text = text_of(document, every) | {
-        "id": document.id or f"#{trial.number}",
+        "id": trial.name,
         "genre": key.document.genre,
         "key": rows_of(numbers, {}),
         "pronouns": [at for at, mention in enumerate(numbers) if pronoun_of(document, mention)],

@@ -177,7 +177,9 @@ def test_without_keep_going_the_run_stops_but_loses_no_reply(tmp_path):
     answer, left = failing(FAULTS["500"], 99)
     with serving(answer) as server:
         command = "compare", f"{server.spec},retries=0,concurrency=1", "--cache", tmp_path
-        assert_refused(run(*command), VICTIM.id, "answered 500")
+        stopped = run(*command)
+        assert_refused(stopped, VICTIM.id, "answered 500")
+        assert "requests 3, " in stopped.stderr and "prompt tokens 200, " in stopped.stderr
         left.clear(), server.bodies.clear()
         assert "requests 3," in run(*command, "--dry-run").stdout
         assert server.bodies == []
@@ -188,6 +190,16 @@ def test_without_keep_going_the_run_stops_but_loses_no_reply(tmp_path):
         )
         assert run_json(*command) == run_json(*command, "--jobs", 2)
         assert len(server.bodies) == 3
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_voter_that_is_also_compared_is_paid_for_once(jobs):
+    with serving(Replay(DOCUMENTS)) as server:
+        own, other = f"mine={server.spec}", f"again={server.spec}"
+        votes = f'vote:"{own}",sieve,least=1', f'vote:"{own}","{other}"'
+        systems = run_json("compare", *votes, own, "--jobs", jobs)["systems"]
+    assert len(server.bodies) == 2 * len(DOCUMENTS)
+    assert [system["metrics"]["conll"]["f1"] == 1 for system in systems] == [False, True, True]
 
 
 def test_a_cut_off_reply_is_carried_on():
