@@ -28,7 +28,7 @@ from .pipeline.run import Run
 from .pipeline.settings import RunSettings
 from .pipeline.writers import rendered
 from .plugins.systems import Spec, resolver_named
-from .report.notebook import Record, Records, record_and_reading
+from .report.notebook import Record, Records, record_and_draft
 from .text.choice import pinned
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def resolve(
 
     def records() -> Generator[Record, None, None]:
         run, named = Run(settings, executor), resolver_named(resolver)
-        examine = partial(rendered, record_and_reading, named)
+        examine = partial(rendered, record_and_draft, named)
         with closing(run.over(_sources(source, run.log), [named], examine)) as found:
             yield from starmap(Record, found)
         run.log.pass_to_python()

@@ -1,6 +1,7 @@
 """One system's answer for one document."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -69,7 +70,16 @@ class Output:
         score = self.resolution.scores.get(mention) if self.resolution else None
         return None if score is None else float(score)
 
+    @cached_property
+    def evidence(self) -> Mapping[Mention, str]:
+        """For each of `links`, in words."""
+        with self._blamed():
+            return {mention: str(link.evidence) for mention, link in self.links.items()}
+
     def words_for(self, evidence: object) -> str:
-        """Evidence is put into words only now, by code that is still the resolver's."""
-        with blamed_on(self.system, f"to give its evidence on {self.response.place}"):
+        with self._blamed():
             return str(evidence)
+
+    def _blamed(self) -> AbstractContextManager[None]:
+        """Evidence is put into words only now, by code that is still the resolver's."""
+        return blamed_on(self.system, f"to give its evidence on {self.response.place}")

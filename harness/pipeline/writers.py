@@ -32,7 +32,7 @@ def _reason(output: Output, mention: Mention) -> dict[str, Any]:
     return {
         "pass": link.rule if link else output.passes.get(mention),
         "antecedent": [link.antecedent.start, link.antecedent.end] if link else None,
-        "evidence": output.words_for(link.evidence) if link else None,
+        "evidence": output.evidence.get(mention),
     } | ({} if probability is None else {"probability": probability})
 
 

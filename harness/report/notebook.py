@@ -9,26 +9,26 @@ from ..pipeline.output import Output
 from ..pipeline.trial import Trial
 from ..pipeline.writers import as_record
 from .passages import Data
-from .reader import framed, reading_of
+from .reader import Draft, framed
 
 _DOCUMENTS_SHOWN = 10
 
 
-def record_and_reading(trial: Trial, output: Output) -> tuple[Data, Data]:
-    return as_record(trial, output), reading_of(trial, output)
+def record_and_draft(trial: Trial, output: Output) -> tuple[Data, Draft]:
+    return as_record(trial, output), Draft.of(trial, output)
 
 
 class Record(dict[str, Any]):
-    def __init__(self, record: Data, reading: Data) -> None:
+    def __init__(self, record: Data, draft: Draft) -> None:
         super().__init__(record)
-        self._reading = reading
+        self._draft = draft
 
     def __reduce__(self) -> tuple[type, tuple[Data]]:
         # What a user stores must not depend on this class.
         return dict, (dict(self),)
 
     def _repr_html_(self) -> str:
-        return framed([self._reading])
+        return framed([self._draft])
 
 
 class Records(Generator[Record, None, None]):
@@ -46,4 +46,4 @@ class Records(Generator[Record, None, None]):
 
     def _repr_html_(self) -> str | None:
         self._shown.extend(islice(self._records, _DOCUMENTS_SHOWN - len(self._shown)))
-        return framed(record._reading for record in self._shown) if self._shown else None
+        return framed(record._draft for record in self._shown) if self._shown else None

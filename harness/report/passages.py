@@ -84,7 +84,7 @@ def reasons_of(output: Output, numbers: Mapping[Mention, int]) -> dict[Mention, 
             # A rule may reject hundreds, and only `explain` lists them.
             rivals = rejected.get(mention, ()) if probability is not None else ()
             shown = [(rival.start, rival.end, output.words_for(why)) for rival, why in rivals]
-            evidence = output.words_for(link.evidence)
+            evidence = output.evidence[mention]
             reasons[mention] = Reason(link.antecedent, link.rule, evidence, probability, shown)
         elif number in latest:
             reasons[mention] = Reason(latest[number])

@@ -1,7 +1,11 @@
 """A resolved text as a page for its reader, with no key."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
+from typing import NamedTuple
+
+from scorer.document import Document, Entity
 
 from ..analysis.cast import profiles
 from ..pipeline.output import Output
@@ -9,16 +13,30 @@ from ..pipeline.trial import Trial
 from .passages import Data, numbered, reasons_of, rows_of, text_of
 
 
+class Draft(NamedTuple):
+    """What needs the resolver. The rest of a reading takes longer, and can be made later."""
+
+    document: Document
+    entities: Sequence[Entity]
+    known: Data
+
+    @classmethod
+    def of(cls, trial: Trial, output: Output) -> "Draft":
+        numbers = numbered(output.entities)
+        known = {"id": trial.name, "system": output.system, "failed": output.failed}
+        rows = rows_of(numbers, reasons_of(output, numbers))
+        bare = replace(trial.as_written, annotations=(), chunk=None)
+        return cls(bare, output.entities, known | {"mentions": rows})
+
+    def reading(self) -> Data:
+        numbers = numbered(self.entities)
+        described = zip(self.entities, profiles(self.document, self.entities), strict=True)
+        entities = {numbers[entity[0]]: profile[:4] for entity, profile in described}
+        return text_of(self.document, numbers) | self.known | {"entities": entities}
+
+
 def reading_of(trial: Trial, output: Output) -> Data:
-    document, numbers = trial.as_written, numbered(output.entities)
-    described = zip(output.entities, profiles(document, output.entities), strict=True)
-    return text_of(document, numbers) | {
-        "id": trial.name,
-        "system": output.system,
-        "failed": output.failed,
-        "mentions": rows_of(numbers, reasons_of(output, numbers)),
-        "entities": {numbers[entity[0]]: profile[:4] for entity, profile in described},
-    }
+    return Draft.of(trial, output).reading()
 
 
 def render(readings: Iterable[Data]) -> str:
@@ -28,9 +46,9 @@ def render(readings: Iterable[Data]) -> str:
     return filled("reader.html", documents=documents, data=documents)
 
 
-def framed(readings: Iterable[Data]) -> str:
+def framed(drafts: Iterable[Draft]) -> str:
     """For a notebook, whose own page the frame keeps apart from this one."""
     style = "width: 100%; height: 32rem; border: 1px solid #8888; border-radius: 6px"
-    page = escape(render(readings))
+    page = escape(render(draft.reading() for draft in drafts))
     attributes = f'title="Entities" sandbox="allow-scripts" style="{style}"'
     return f'<iframe {attributes} srcdoc="{page}"></iframe>'
