@@ -5,7 +5,7 @@ from statistics import fmean, median
 
 import pytest
 
-from .measuring import ROUNDS, execute, harness, seconds
+from .measuring import ROUNDS, SHORT_ROUNDS, execute, harness, seconds
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def ratio(benchmark, report):
         """The two take turns, and each run is set against its neighbours, which met its load."""
         base_times = [seconds(base)]
         # A short process is more at the mercy of the machine.
-        rounds = ROUNDS if base_times[0] > 3 else 3 * ROUNDS
+        rounds = ROUNDS if base_times[0] > 3 else SHORT_ROUNDS
 
         def run_base():
             base_times.append(seconds(base))

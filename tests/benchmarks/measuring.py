@@ -4,7 +4,7 @@ import subprocess
 import sys
 from time import perf_counter
 
-ROUNDS = 3
+ROUNDS, SHORT_ROUNDS = 5, 9
 YARDSTICK = "import conllu, sys; conllu.parse(open(sys.argv[1], encoding='utf-8').read())"
 # A child's peak memory starts at its parent's, so a small process stands in between.
 PEAK = (
