@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from sys import intern
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -92,9 +93,11 @@ def parse_words(
     for sentence, (start, end) in enumerate(sentences):
         for at in range(start, end):
             _, form, lemma, upos, xpos, feats, _, deprel, _, misc = rows[at].split("\t")
+            # Shared strings make a book's words smaller, and quicker to compare.
+            lemma = form.lower() if lemma == "_" else form if lemma == form else lemma
             fields = (
-                at, form, form.lower() if lemma == "_" else lemma, upos, xpos, _features(feats),
-                parents[at], deprel, depths[at], sentence, NO_SPACE not in misc,
+                at, form, lemma, intern(upos), intern(xpos), _features(feats),
+                parents[at], intern(deprel), depths[at], sentence, NO_SPACE not in misc,
             )  # fmt: skip
             words.append(_new_word(fields))
     return tuple(words)

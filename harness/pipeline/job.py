@@ -10,9 +10,11 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 from scorer import InputError
 from scorer.problems import Relay
 
+from ..corpora.sources import size_of
 from ..plugins.loading import TREES, Loaded
 from ..plugins.resolver import Resolver
 from ..plugins.shelves import shelf
+from .garbage import collecting_in_proportion
 from .preparation import Case, Prepared, Preparer
 from .settings import RunSettings
 from .trial import Trial
@@ -72,7 +74,8 @@ class Job(Generic[R]):
 
     def each_of(self, cases: Sequence[Case]) -> Iterator[Done[R] | InputError]:
         """A fault is given rather than raised only if the run is to go on after it."""
-        with shelf(self.run) as load:
+        words = sum(size_of(case.source) for case in cases)
+        with shelf(self.run) as load, collecting_in_proportion(words):
             loaded = [load(resolver) for resolver in self.resolvers]
             try:
                 yield from self._each_with(loaded, load, cases)

@@ -61,11 +61,13 @@ class Stage:
         return Output(system, self.document, response, resolution, written, seconds)
 
     def _with_empty_nodes(self, mentions: Sequence[Mention]) -> dict[Mention, Mention]:
-        if not self.document.empty_nodes:
-            return {mention: mention for mention in mentions}
-        bare = Document(None, (), annotations=[Annotation("", *mention, 0) for mention in mentions])
+        written = {mention: mention for mention in mentions}
+        followed = {node // 1 for node in self.document.empty_nodes or ()}
+        near = [m for m in mentions if not followed.isdisjoint(m.nodes)] if followed else []
+        bare = Document(None, (), annotations=[Annotation("", *mention, 0) for mention in near])
         spans = take_in_empty_nodes(bare, self.document).annotations
-        return {m: Mention(span.nodes, m.head) for m, span in zip(mentions, spans, strict=True)}
+        written.update((m, Mention(one.nodes, m.head)) for m, one in zip(near, spans, strict=True))
+        return written
 
     def _only_gold(
         self, resolution: Resolution, gold: Mapping[Mention, Mention]

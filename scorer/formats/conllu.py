@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from .. import limits
-from ..blocks import in_blocks
+from ..blocks import any_holds
 from ..document import (
     DEFAULT_FIELDS,
     MAX_DECIMAL,
@@ -101,12 +101,9 @@ def has_nodes(lines: Iterable[str]) -> bool:
 
 def parse(chunk: Chunk, log: Log, is_key: bool = True) -> Document:
     """Where Stanza has added its chains to a file with `Entity`, those are the response."""
-    by_stanza = _holds(chunk, stanza_chains.ATTRIBUTE) and not (is_key and _holds(chunk, "Entity="))
+    holds = partial(any_holds, chunk.lines)
+    by_stanza = holds(stanza_chains.ATTRIBUTE) and not (is_key and holds("Entity="))
     return _Parser(chunk, log, by_stanza).document()
-
-
-def _holds(chunk: Chunk, text: str) -> bool:
-    return any(text in "".join(block) for block in in_blocks(chunk.lines))
 
 
 def document_id(lines: Iterable[str]) -> str | None:

@@ -7,6 +7,7 @@ from itertools import chain, compress, count
 from operator import gt
 from typing import NamedTuple
 
+from ..blocks import any_holds
 from ..document import DEFAULT_FIELDS, Annotation, Chunk, Document, Node, runs_of
 from ..problems import InputError, Place, quoted
 from .conllu import comment_of, is_blank
@@ -35,21 +36,18 @@ def bracket_marks(stretches: Iterable[Stretch], place: Place) -> dict[int, list[
     """Each offset's brackets, in the order that every reader takes the same way."""
     ordered = sorted(stretches, key=lambda stretch: (stretch.first, -stretch.last))
     _refuse_crossing(ordered, place)
-    closings: dict[int, list[str]] = {}
-    openings: dict[int, list[str]] = {}
+    marks: dict[int, list[str]] = {}
     whole: dict[int, list[str]] = {}
-    for stretch in ordered:
-        if stretch.first == stretch.last:
-            whole.setdefault(stretch.first, []).append(f"({stretch.opening})")
+    for first, last, _, opening, closing in ordered:
+        if first == last:
+            whole.setdefault(first, []).append(f"({opening})")
         else:
-            openings.setdefault(stretch.first, []).append(f"({stretch.opening}")
-            closings.setdefault(stretch.last, []).insert(0, f"{stretch.closing})")
-    marks = {}
-    for at in {*closings, *openings, *whole}:
-        if at in openings:
-            marks[at] = [*closings.get(at, ()), *openings[at], *whole.get(at, ())]
-        else:
-            marks[at] = [*whole.get(at, ()), *closings.get(at, ())]
+            marks.setdefault(first, []).append(f"({opening}")
+            marks.setdefault(last, []).insert(0, f"{closing})")
+    for at, own in whole.items():
+        others = marks.get(at, [])
+        # Inside what opens here or, if nothing does, inside what closes.
+        marks[at] = others + own if others and others[-1].startswith("(") else own + others
     return marks
 
 
@@ -130,21 +128,32 @@ def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]
 def write(chunk: Chunk, document: Document, style: Style | None = None) -> str:
     """The chunk with the document's annotations in place of its own, and otherwise unchanged."""
     style = style or noting()
-    offsets = dict(zip(all_nodes(document), count()))
-    mentions = [_stretches(one, offsets, style) for one in document.annotations]
-    gapped = _in_step([parts for parts in mentions if parts[1:]], document.place)
-    marks = bracket_marks(chain(*(one for one in mentions if not one[1:]), *gapped), document.place)
-    items = {at: [f"Entity={''.join(brackets)}"] for at, brackets in marks.items()}
-    for node, more in style.items.items():
-        items.setdefault(offsets[node], []).extend(more)
+    items = _items(document, style)
     lines = with_header(chunk.lines, style.fields)
-    text = "".join(lines)
-    old = [name for name in _OLD_ANNOTATION if name in text]
+    old = [name for name in _OLD_ANNOTATION if any_holds(lines, name)]
     annotated = {number for name in old for number, line in enumerate(lines) if name in line}
     for offset, number in enumerate(compress(count(), map(NODE_LINE.match, lines))):
         if offset in items or number in annotated:
             lines[number] = _with_items(lines[number], items.get(offset, ()))
     return "".join(lines)
+
+
+def _items(document: Document, style: Style) -> dict[int, list[str]]:
+    """What is to be added to MISC, by the node's offset."""
+    offsets = dict(zip(all_nodes(document), count()))
+    unbroken, gapped = [], []
+    for annotation in document.annotations:
+        parts = _stretches(annotation, offsets, style)
+        if parts[1:]:
+            gapped.append(parts)
+        else:
+            unbroken += parts
+    items = bracket_marks(chain(unbroken, *_in_step(gapped, document.place)), document.place)
+    for brackets in items.values():
+        brackets[:] = [f"Entity={''.join(brackets)}"]
+    for node, more in style.items.items():
+        items.setdefault(offsets[node], []).extend(more)
+    return items
 
 
 def with_header(lines: Sequence[str], fields: str = DEFAULT_FIELDS) -> list[str]:
