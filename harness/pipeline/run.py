@@ -62,7 +62,7 @@ class Run:
         note_hidden((one.source for one in named if not one.function), self.log)
         shared, systems = shared_voters(systems), list(without_votes(systems))
         resolvers = [system for system in systems if isinstance(system, Resolver)]
-        loaded = [one for one in resolvers if shared.get(one, one) == one]
+        loaded = list(dict.fromkeys(shared.get(one, one) for one in resolvers))
         job = Job(os.urandom(8).hex(), self.settings, loaded, shared, examine, wants_trees)
         paths = list(dict.fromkeys(one.path for one in systems if isinstance(one, Predictions)))
         cases = self._cases(self._readable(sources), paths)
