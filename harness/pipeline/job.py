@@ -1,7 +1,7 @@
 """The work on a batch of documents, wherever it is done."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
@@ -113,8 +113,16 @@ class Job(Generic[R]):
                 yield error
 
 
+def summed(parts: Iterable[Usage]) -> dict[str, Counter[str]]:
+    usage: dict[str, Counter[str]] = {}
+    for name, used in (item for part in parts for item in part.items()):
+        usage.setdefault(name, Counter()).update(used)
+    return usage
+
+
 def _usage(loaded: Sequence[Loaded]) -> Usage:
-    return {one.resolver.name: one.take_usage() for one in loaded if one.metered}
+    """Two resolvers may have one name."""
+    return summed({one.resolver.name: one.take_usage()} for one in loaded if one.metered)
 
 
 def _is_about(error: InputError, cases: Sequence[Case]) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain, tee
@@ -22,7 +22,7 @@ from ..plugins.resolver import Resolver
 from ..plugins.shelves import let_go, shelf
 from ..plugins.systems import Predictions, System, shared_voters, without_votes
 from .executors import in_order
-from .job import Batching, Done, Job, Stopped
+from .job import Batching, Done, Job, Stopped, summed
 from .preparation import Case
 from .settings import RunSettings
 from .trial import Trial
@@ -76,11 +76,11 @@ class Run:
                         continue
                     done.log.pass_to(self.log)
                     self.parser = self.parser or done.parser
-                    self.usage = _summed([self.usage, done.usage])
+                    self.usage = summed([self.usage, done.usage])
                     has_mentions, has_documents = has_mentions or done.has_mentions, True
                     yield done.finding
         except Stopped as stopped:
-            self.usage = _summed([self.usage, stopped.usage])
+            self.usage = summed([self.usage, stopped.usage])
             raise stopped.error from stopped.error.__cause__
         finally:
             for resolver in resolvers:
@@ -161,14 +161,7 @@ class Run:
 
 
 def usage_of(runs: Iterable[Run]) -> dict[str, Counter[str]]:
-    return _summed(run.usage for run in runs)
-
-
-def _summed(parts: Iterable[Mapping[str, Counter[str]]]) -> dict[str, Counter[str]]:
-    usage: dict[str, Counter[str]] = {}
-    for name, used in (item for part in parts for item in part.items()):
-        usage.setdefault(name, Counter()).update(used)
-    return usage
+    return summed(run.usage for run in runs)
 
 
 def _header(source: Source) -> Document:

@@ -246,6 +246,13 @@ def test_concurrency_is_used_and_bounded():
     assert max(most) == 2
 
 
+def test_systems_of_one_name_are_counted_together():
+    with serving(Replay(DOCUMENTS)) as server:
+        specs = [f"mine={server.spec}", f"mine={server.spec},window=60"]
+        usage = harness.compare(specs, significance=False).usage
+    assert usage["mine"]["requests"] == len(server.bodies)
+
+
 def test_the_dry_run_counts_what_is_then_sent(tmp_path):
     with serving(Replay(DOCUMENTS)) as server:
         spec, output = f"{server.spec},window=60", tmp_path / "out.jsonl"
