@@ -11,7 +11,8 @@ from scorer.spacing import TYPEWRITER, Span
 _INVISIBLE = "\ufeff\u200b\u00ad\u2060"
 _PLAIN = TYPEWRITER | dict.fromkeys(map(ord, _INVISIBLE))
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
-_PIECE = re.compile(rf"(\s[\s{_INVISIBLE}]*)|.[\u0300-\u036f]*")
+# White space, two single quotes typed for a double one, or a character with its accents.
+_PIECE = re.compile(rf"(\s[\s{_INVISIBLE}]*)|(``|['‘’ʼ]{{2}})|.[\u0300-\u036f]*")
 _EMPHASIS = re.compile(r"(?<![\w*])([_*]{1,3})(?=[^\s_*])[^_*]{0,600}[^\s_*](\1)(?![\w*])")
 _BULLET = re.compile(r"([-*+•‣◦▪●]|#{1,6}|\(?([0-9]{1,2}|[a-z])[.)])\s")
 _LABEL = re.compile(r"((?:[^\W\d][\w.'-]* ){0,2}\w[\w.'-]*): (?=\S)")
@@ -82,7 +83,8 @@ def _block(text: str, start: int, end: int) -> Block:
     characters, origins = [], []
     for piece in _PIECE.finditer(text, start, end):
         if piece.start() not in marks:
-            plain = " " if piece[1] else unicodedata.normalize("NFC", piece[0]).translate(_PLAIN)
+            typed = " " if piece[1] else '"' if piece[2] else piece[0]
+            plain = unicodedata.normalize("NFC", typed).translate(_PLAIN)
             characters.append(plain)
             origins += [piece.span()] * len(plain)
     whole = Block("".join(characters), origins)

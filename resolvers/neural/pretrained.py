@@ -1,5 +1,6 @@
 """Finding and loading a pretrained transformer, from the Hugging Face hub or a folder."""
 
+import gc
 import hashlib
 import os
 from collections.abc import Iterator
@@ -98,6 +99,8 @@ def load(spec: EncoderSpec) -> tuple[Any, Any]:
         model = AutoModel.from_pretrained(
             path, **source, num_hidden_layers=spec.layers[-1], use_safetensors=True, dtype="float32"
         )
+    # Loading leaves cycles that hold our callers' frames, and would keep a book's vectors alive.
+    gc.collect()
     folder = _folder(spec.name)
     is_other = folder and spec.revision.startswith("sha256-")
     if model.config.hidden_size != spec.width or (

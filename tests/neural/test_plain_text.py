@@ -1,6 +1,8 @@
 """From text as people write it to entities, with the shipped models."""
 
 import re
+import subprocess
+import sys
 from itertools import chain
 
 import pytest
@@ -78,10 +80,11 @@ def test_text_without_full_stops_is_cut_into_sentences():
     assert max(len(one.split()) for one in sentences("the boat and " * 200)) <= 160
 
 
-def test_typography_changes_no_entity_and_offsets_index_the_text(write):
+@pytest.mark.parametrize("quotes", ["“”", ("``", "''"), ("‘‘", "’’")])
+def test_typography_changes_no_entity_and_offsets_index_the_text(write, quotes):
     clean = 'Mary Berg opened the café. "I can\'t stay," she said.\n\nThe café was empty'
-    saved = "\ufeff_Mary Berg_ opened the\r\ncafe\u0301. “I can’t stay,” she\r\nsaid.\r\n"
-    saved += "\r\nThe café was empty\r\n"
+    saved = "\ufeff_Mary Berg_ opened the\r\ncafe\u0301. {}I can’t stay,{} she\r\nsaid.\r\n"
+    saved = saved.format(*quotes) + "\r\nThe café was empty\r\n"
     (one,), (other,) = (
         harness.resolve(source, "learned") for source in (clean, write("a.txt", saved))
     )
@@ -91,7 +94,14 @@ def test_typography_changes_no_entity_and_offsets_index_the_text(write):
     assert [mention["text"] for mention in other["entities"][0]] == ["Mary Berg", "I", "she"]
 
 
-def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Log\n\nIda: I can't find _the_ oar.\n\nOlaf: It’s here 🙂",
+        "`` Row, '' she said. ``He said `stop.''' ‘‘Why?’’ ʼʼ",
+    ],
+)
+def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch, text):
     from resolvers.neural.encoder import Encoder
 
     computed, compute = [], Encoder._compute
@@ -99,8 +109,23 @@ def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch):
     monkeypatch.setattr(
         Encoder, "_compute", lambda *given: computed.extend(given[1]) or compute(*given)
     )
-    list(harness.resolve("A Log\n\nIda: I can't find _the_ oar.\n\nOlaf: It’s here 🙂", "learned"))
+    list(harness.resolve(text, "learned"))
     assert len(computed) == 1
+
+
+def test_the_first_vectors_are_freed_without_the_garbage_collector():
+    script = """
+import gc, weakref
+from resolvers.neural import SHIPPED, encoder, model_folder
+gc.disable()
+with model_folder.reading(SHIPPED / "gum", "learned") as stored:
+    spec = stored.encoder
+def first():
+    (encoded,) = encoder.Encoder(spec)._compute(["Ida rows."])
+    return weakref.ref(encoded.vectors)
+assert first()() is None
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_parse_keeps_a_corpus_and_agrees_with_the_parser_option(tmp_path):
