@@ -4,15 +4,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, filterfalse, pairwise, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .characters import map_to_words
-from .document import Document
+from .document import Annotation, Document, Mention, Node
 from .formats import conll2012
 from .formats.names import BY_CHARACTERS, CONLL_2012, CRAC_TEXT, SUBTOKENS
 from .problems import InputError, Log, Place, quoted
 
 Pair = tuple[Document, Document]
+_Span = TypeVar("_Span", Annotation, Mention)
 
 
 class Missing(NamedTuple):
@@ -157,23 +158,31 @@ def _same_word(one: str, other: str, by_pieces: bool) -> bool:
     return len(spellings) == 1 or conll2012.UNKNOWN_WORD in (one, other)
 
 
+class EmptyNodes:
+    """A document's empty nodes, by the word that they follow."""
+
+    def __init__(self, document: Document) -> None:
+        self._after: dict[Node, list[Node]] = {}
+        for node in document.empty_nodes or ():
+            self._after.setdefault(node // 1, []).append(node)
+
+    def taken_into(self, span: _Span) -> _Span:
+        """A span of words, with those that lie between them."""
+        nodes: tuple[Node, ...] = span.nodes
+        if self._after.keys().isdisjoint(nodes[:-1]):
+            return span
+        inside: list[Node] = [
+            node
+            for word, following in pairwise(nodes)
+            if following == word + 1
+            for node in self._after.get(word, ())
+        ]
+        return span._replace(nodes=tuple(sorted([*nodes, *inside])))
+
+
 def take_in_empty_nodes(document: Document, source: Document) -> Document:
     """Give spans of words the source's empty nodes that lie between their words."""
     if document.empty_nodes is not None or not source.empty_nodes:
         return document
-    after: dict[float, list[float]] = {}
-    for node in source.empty_nodes:
-        after.setdefault(node // 1, []).append(node)
-    annotations = []
-    for annotation in document.annotations:
-        nodes = annotation.nodes
-        if not after.keys().isdisjoint(nodes[:-1]):
-            inside = [
-                node
-                for word, following in pairwise(nodes)
-                if following == word + 1
-                for node in after.get(word, ())
-            ]
-            annotation = annotation._replace(nodes=tuple(sorted([*nodes, *inside])))
-        annotations.append(annotation)
+    annotations = list(map(EmptyNodes(source).taken_into, document.annotations))
     return replace(document, annotations=annotations, empty_nodes=source.empty_nodes)

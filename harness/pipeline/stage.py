@@ -8,7 +8,7 @@ from resolvers import Resolution
 from resolvers.english.detection import Detection, MentionOptions, detect
 from scorer import Document, Mention
 from scorer.document import Annotation, Entity, reading_order
-from scorer.pairing import take_in_empty_nodes
+from scorer.pairing import EmptyNodes
 
 from . import blindness
 from .output import Output
@@ -49,7 +49,8 @@ class Stage:
         headless = set(resolution.headless)
         if self._gold is None:
             entities = _visible(resolution, given.optional)
-            written = self._with_empty_nodes([m for entity in entities for m in entity])
+            empty = EmptyNodes(self.document)
+            written = {m: empty.taken_into(m) for entity in entities for m in entity}
             final = [[written[mention] for mention in entity] for entity in entities]
             response = self._response(final, {written[m] for m in headless if m in written})
         else:
@@ -59,15 +60,6 @@ class Stage:
             response = self._response(self._only_gold(resolution, written))
         response = replace(response, repairs=resolution.repairs)
         return Output(system, self.document, response, resolution, written, seconds)
-
-    def _with_empty_nodes(self, mentions: Sequence[Mention]) -> dict[Mention, Mention]:
-        written = {mention: mention for mention in mentions}
-        followed = {node // 1 for node in self.document.empty_nodes or ()}
-        near = [m for m in mentions if not followed.isdisjoint(m.nodes)] if followed else []
-        bare = Document(None, (), annotations=[Annotation("", *mention, 0) for mention in near])
-        spans = take_in_empty_nodes(bare, self.document).annotations
-        written.update((m, Mention(one.nodes, m.head)) for m, one in zip(near, spans, strict=True))
-        return written
 
     def _only_gold(
         self, resolution: Resolution, gold: Mapping[Mention, Mention]
