@@ -18,7 +18,7 @@ class Writer(NamedTuple):
 
 def writer_for(format: str, threshold: float | None) -> Writer:
     if format == "text":
-        from ..analysis.rewriting import rewritten
+        from ..products.rewriting import rewritten
 
         return Writer(partial(rewritten, threshold), _set_apart)
     if format == "html":
@@ -34,9 +34,9 @@ def writer_for(format: str, threshold: float | None) -> Writer:
 
 
 def _cast(trial: Trial, output: Output) -> object:
-    from ..analysis.cast import profiles
+    from ..products.cast import cast_of
 
-    return trial.name, profiles(trial.as_written, output.entities)
+    return trial.name, cast_of(trial.as_written, output.entities)
 
 
 def _set_apart(texts: Iterable[str]) -> Iterator[str]:

@@ -41,10 +41,10 @@ def probe(
     Example:
       harness probe sieve learned --suite gap-validation
     """
-    from ..experiments.probes.choice import suite_named
-    from ..experiments.probes.suite import Bench
     from ..pipeline.run import usage_of
     from ..plugins.systems import systems_named
+    from ..probes.choice import suite_named
+    from ..probes.suite import Bench
     from ..tables.probes import probe_sheet
 
     settings = RunSettings(

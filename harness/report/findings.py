@@ -11,7 +11,6 @@ from scorer.formats.reading import Documents
 from scorer.result import DocumentScore
 
 from ..analysis.errors import Diagnosed, diagnose, profile_of
-from ..analysis.names import names_of, pronoun_of
 from ..evaluation.comparison import Comparison
 from ..evaluation.grading import grade_alike
 from ..evaluation.scored_run import ScoredRun
@@ -21,6 +20,7 @@ from ..experiments.experiment import Opener, checked_contenders, run_all, warnin
 from ..pipeline.settings import RunSettings
 from ..pipeline.trial import Trial
 from ..plugins.systems import System
+from ..products.names import names_of, pronoun_of
 from .passages import Data, numbered, rows_of, text_of
 from .verdicts import judged
 

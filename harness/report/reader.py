@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from scorer.document import Document, Entity
 
-from ..analysis.cast import profiles
 from ..pipeline.output import Output
 from ..pipeline.trial import Trial
+from ..products.cast import cast_of
 from .passages import Data, numbered, reasons_of, rows_of, text_of
 
 
@@ -30,7 +30,7 @@ class Draft(NamedTuple):
 
     def reading(self) -> Data:
         numbers = numbered(self.entities)
-        described = zip(self.entities, profiles(self.document, self.entities), strict=True)
+        described = zip(self.entities, cast_of(self.document, self.entities), strict=True)
         entities = {numbers[entity[0]]: profile[:4] for entity, profile in described}
         return text_of(self.document, numbers) | self.known | {"entities": entities}
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..analysis.cast import Profile
+from ..products.cast import CastEntry
 from .model import Column, Sheet, Table
 
 _TEXTS = "name", "other_names", "type", "pronouns"
 _COUNTS = "count", "first_line", "first_character"
 
 
-def cast_sheet(documents: Iterable[tuple[str, Sequence[Profile]]]) -> Sheet:
+def cast_sheet(documents: Iterable[tuple[str, Sequence[CastEntry]]]) -> Sheet:
     """Within a document, those that are mentioned most come first."""
     rows = [
         [name, one.name, "; ".join(one.other_names), one.type, "; ".join(one.pronouns), *one[-3:]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..experiments.probes.suite import Outcome
+from ..probes.suite import Outcome
 from .model import Column, Sheet, Table
 
 _SYSTEM, _FIGURE = Column("system", "system", "text"), Column("figure", "figure", "text")

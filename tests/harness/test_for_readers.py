@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from harness.analysis.cast import profiles
+from harness.products.cast import cast_of
 from scorer import Document
 
 from ..support import assert_refused, run, tree_text, unavailable
@@ -134,4 +134,4 @@ def test_the_best_name(mentions, best):
     sentences = [mention.replace("'s", " 's").split() for mention in mentions]
     spans = list(pairwise(accumulate(map(len, sentences), initial=0)))
     document = Document.from_words(sentences, [spans])
-    assert [one.name for one in profiles(document, document.entities)] == [best]
+    assert [one.name for one in cast_of(document, document.entities)] == [best]

@@ -13,9 +13,9 @@ from scorer.formats.reading import Documents
 from scorer.problems import Log, Place, quoted
 from scorer.significance import LEAST_DOCUMENTS, TRIALS, Array, Interval, percentile_interval
 
-from ...evaluation.scored_run import ScoredRun
-from ...pipeline.run import Run
-from ...plugins.systems import System
+from ..evaluation.scored_run import ScoredRun
+from ..pipeline.run import Run
+from ..plugins.systems import System
 
 
 class Figure(NamedTuple):

@@ -10,7 +10,7 @@ from scorer.formats.lines import FilePath, display_name
 from scorer.problems import Place, quoted
 from scorer.significance import Array
 
-from ...plugins.systems import Predictions, System
+from ..plugins.systems import Predictions, System
 from .pronouns import Item, Span, choices
 from .suite import Bench, Failure, Outcome, answers_in, resampled, rows_of, share
 

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 from scorer import Document, Mention
 from scorer.problems import Place
 
-from ...corpora.sources import Text
-from ...pipeline.trial import Trial
-from ...plugins.resolver import Resolver
+from ..corpora.sources import Text
+from ..pipeline.trial import Trial
+from ..plugins.resolver import Resolver
 from .suite import Bench
 
 # Of characters, the end excluded.

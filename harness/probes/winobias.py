@@ -11,9 +11,9 @@ from scorer.problems import Place
 from scorer.result import DocumentScore
 from scorer.significance import significance
 
-from ...evaluation.grading import grade
-from ...pipeline.trial import Trial
-from ...plugins.systems import Predictions, System
+from ..evaluation.grading import grade
+from ..pipeline.trial import Trial
+from ..plugins.systems import Predictions, System
 from .suite import Bench, Failure, Figure, Outcome
 
 _TYPES, _SIDES = ("type1", "type2"), ("pro", "anti")

@@ -5,8 +5,8 @@ from pathlib import Path
 from scorer import InputError
 from scorer.problems import quoted, suggestion
 
-from ...corpora.catalogue import catalogue
-from ...corpora.named import files_of_corpus
+from ..corpora.catalogue import catalogue
+from ..corpora.named import files_of_corpus
 from .gap import Gap
 from .suite import Suite
 from .winobias import WinoBias

@@ -1,0 +1,1 @@
+"""What a reader gets from entities: their names, the cast, and rewritten text."""
