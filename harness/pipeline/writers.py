@@ -1,78 +1,10 @@
-"""A resolved or parsed document in each output format."""
+# TEMP-ALIAS: this whole module.
+# ruff: noqa
+from ..writers import (
+    WRITERS as WRITERS,
+    as_record as as_record,
+    render_output,
+    with_new_trees as with_new_trees,
+)
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from typing import Any, TypeVar
-
-from scorer import Mention
-from scorer.formats import conll2012_writer, conllu_writer, jsonl_writer
-from scorer.formats.conllu_lines import chunk_of
-from scorer.formats.names import stem
-
-from ..plugins.resolver import Resolver
-from .output import Output
-from .trial import Trial
-
-R = TypeVar("R")
-
-
-def rendered(render: Callable[[Trial, Output], R], resolver: Resolver, trial: Trial) -> R:
-    return render(trial, trial.output(resolver))
-
-
-def as_record(trial: Trial, output: Output) -> dict[str, Any]:
-    record = jsonl_writer.record_of(output.response, output.entities, partial(_reason, output))
-    repairs = [repair._asdict() for repair in output.response.repairs]
-    return record | {name: v for name, v in (("failed", output.failed), ("repairs", repairs)) if v}
-
-
-def _reason(output: Output, mention: Mention) -> dict[str, Any]:
-    link, probability = output.links.get(mention), output.probability(mention)
-    return {
-        "pass": link.rule if link else output.passes.get(mention),
-        "antecedent": [link.antecedent.start, link.antecedent.end] if link else None,
-        "evidence": output.evidence.get(mention),
-    } | ({} if probability is None else {"probability": probability})
-
-
-def _as_jsonl(trial: Trial, output: Output) -> str:
-    return jsonl_writer.line_of(as_record(trial, output))
-
-
-def _as_conllu(trial: Trial, output: Output) -> str:
-    passes = {output.written.get(m, m).nodes: rule for m, rule in output.passes.items()}
-    return conllu_writer.write(
-        trial.document.chunk or chunk_of(trial.parsed),
-        output.response,
-        conllu_writer.noting(lambda annotation: passes.get(annotation.nodes, "")),
-    )
-
-
-def _as_conll2012(trial: Trial, output: Output) -> str:
-    document, parsed = output.response, trial.parsed
-    tagged = replace(document, sentences=parsed.sentences, rows=document.rows or parsed.rows)
-    return conll2012_writer.write(tagged, document.id or stem(document.place.path))
-
-
-WRITERS: dict[str, Callable[[Trial, Output], str]] = {
-    "conllu": _as_conllu,
-    "jsonl": _as_jsonl,
-    "conll-2012": _as_conll2012,
-}
-
-
-def with_new_trees(trial: Trial) -> str:
-    """CoNLL-U with the parser's tags and trees. Comments, empty nodes and entities stay."""
-    document = trial.document
-    if not document.chunk:
-        from scorer.formats.writing import as_conllu
-
-        return as_conllu(trial.parsed, trial.number)
-    if not document.word_lines:
-        return "".join(document.chunk.lines)
-    lines = list(document.chunk.lines)
-    for number, row in zip(document.word_lines, trial.parsed.rows, strict=True):
-        at = number - (document.chunk.place.line or 0)
-        lines[at] = row + conllu_writer.line_end(lines[at])
-    return "".join(lines)
+rendered = render_output
