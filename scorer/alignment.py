@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from . import assignment, limits
 from .assignment import Weights
+from .counts import Overlaps, f1
 from .document import Dependency, Document, Entity, Mention, Node
-from .metrics import Overlaps, f1
 from .settings import Match, Settings
 
 
@@ -20,6 +20,7 @@ class Alignment:
     # From key mentions to response mentions.
     matches: Mapping[Mention, Mention]
     match: Match
+    documents: tuple[Document, Document]
     # Whether some step was too large for one matrix, so that ties may fall differently.
     by_component: bool = False
 
@@ -112,7 +113,7 @@ def align(
     matcher.match_identical(match)
     if match != "exact":
         matcher.match_overlapping(match)
-    return Alignment(key, response, matcher.matches, match, matcher.by_component)
+    return Alignment(key, response, matcher.matches, match, documents, matcher.by_component)
 
 
 class _Matcher:

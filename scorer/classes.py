@@ -6,8 +6,9 @@ from itertools import chain
 
 from . import traits
 from .alignment import Alignment
+from .counts import Counts, Overlaps
 from .document import Document, Entity, Mention
-from .metrics import Counts, Overlaps, count_overlaps
+from .metrics import count_overlaps
 from .settings import Settings
 
 NO_DISTANCE = "(singleton)"

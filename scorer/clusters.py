@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from .cluster_shapes import as_documents
-from .metrics import Overlaps, count_overlaps
+from .counts import Overlaps
+from .metrics import count_overlaps
 from .problems import InputError, Log, Place, quoted
 from .result import DocumentScore, Result
 from .settings import Average, Settings

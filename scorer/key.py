@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from .alignment import Alignment, align
+from .counts import Counts
 from .document import Document
 from .heads import Headed, allows_head_match, with_heads
-from .metrics import Counts, count_overlaps
-from .node_metrics import mor, zero
+from .metrics import count_all
 from .problems import InputError, Log
 from .result import DocumentScore
 from .settings import Settings
 
 
-def settle_match(settings: Settings, key: Document) -> Settings:
+def choose_match(settings: Settings, key: Document) -> Settings:
     """Choose head matching if the key allows it. A document without mentions decides nothing."""
     if not key.annotations:
         return settings
@@ -28,11 +28,7 @@ def settle_match(settings: Settings, key: Document) -> Settings:
     return settings
 
 
-def count(alignment: Alignment) -> dict[str, Counts]:
-    return count_overlaps(alignment.overlaps()) | {"mor": mor(alignment), "zero": zero(alignment)}
-
-
-class Key:
+class PreparedKey:
     def __init__(self, document: Document, settings: Settings, log: Log) -> None:
         self.document = document
         self.settings = settings
@@ -58,11 +54,11 @@ class Key:
         headed = headed or self.heads_of(response)
         try:
             alignment = self.align(response, headed, singletons)
-            return self.scored(alignment, count(alignment), headed)
+            return self.document_score(alignment, count_all(alignment), headed)
         except InputError as error:
             raise InputError(error.message, error.place or response.place) from None
 
-    def scored(
+    def document_score(
         self, alignment: Alignment, counts: dict[str, Counts], headed: Headed
     ) -> DocumentScore:
         sources = self.headed.sources | headed.sources
@@ -77,3 +73,8 @@ class Key:
         if document.empty_nodes and self.settings.heads == "declared":
             return score._replace(zeros_renumbered=alignment.confuses_official_scorer())
         return score
+
+    scored = document_score  # TEMP-ALIAS
+
+
+Key, count, settle_match = PreparedKey, count_all, choose_match  # TEMP-ALIAS

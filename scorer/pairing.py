@@ -16,7 +16,7 @@ Pair = tuple[Document, Document]
 _Span = TypeVar("_Span", Annotation, Mention)
 
 
-class Missing(NamedTuple):
+class MissingDocument(NamedTuple):
     """A key document that the other file lacks."""
 
     place: Place
@@ -28,7 +28,7 @@ class Missing(NamedTuple):
         remedy = "Both files must hold the same documents."
         return InputError(f"{self.cause}{self.hint} {remedy}", self.place)
 
-    def excuse(self, keep_going: bool, log: Log) -> None:
+    def report(self, keep_going: bool, log: Log) -> None:
         if not keep_going:
             raise InputError(f"{self.error.message} --keep-going scores it as empty.", self.place)
         log.warn(self.place, f"{self.cause} It counts as empty.", kind="missing documents")
@@ -36,15 +36,15 @@ class Missing(NamedTuple):
 
 def pair_documents(keys: Iterable[Document], others: Iterable[Document]) -> Iterator[Pair]:
     """In the key's order. Only documents that come out of order are held in memory."""
-    for key, other in pair_or_miss(keys, others):
-        if isinstance(other, Missing):
+    for key, other in pair_allowing_missing(keys, others):
+        if isinstance(other, MissingDocument):
             raise other.error
         yield key, other
 
 
-def pair_or_miss(
+def pair_allowing_missing(
     keys: Iterable[Document], others: Iterable[Document]
-) -> Iterator[tuple[Document, Document | Missing]]:
+) -> Iterator[tuple[Document, Document | MissingDocument]]:
     keys, others = iter(keys), iter(others)
     key, other = next(keys), next(others)
     pair = _by_position if key.id is None or other.id is None else _by_id
@@ -53,7 +53,7 @@ def pair_or_miss(
 
 def _by_position(
     keys: Iterator[Document], others: Iterator[Document], path: str
-) -> Iterator[tuple[Document, Document | Missing]]:
+) -> Iterator[tuple[Document, Document | MissingDocument]]:
     for number, (key, other) in enumerate(zip_longest(keys, others), 1):
         if key is None:
             raise _extra(other, number)
@@ -68,7 +68,7 @@ def _by_position(
 
 def _by_id(
     keys: Iterator[Document], others: Iterator[Document], path: str
-) -> Iterator[tuple[Document, Document | Missing]]:
+) -> Iterator[tuple[Document, Document | MissingDocument]]:
     # A document without an id goes by its number.
     unread = ((other.id or number, number, other) for number, other in enumerate(others, 1))
     waiting: dict[str | int, tuple[int, Document]] = {}
@@ -89,11 +89,13 @@ def _aliases(name: str | None) -> tuple[str, ...]:
     return (f"{name}_0", name.removesuffix("_0")) if name else ()
 
 
-def _missing(key: Document, number: int, path: str, unpaired: Iterable[str | None] = ()) -> Missing:
+def _missing(
+    key: Document, number: int, path: str, unpaired: Iterable[str | None] = ()
+) -> MissingDocument:
     name = quoted(key.id, 200) if key.id else f"number {number}"
     hint = next((f" The next id here is {quoted(other)}." for other in unpaired if other), "")
     where = key.place._replace(document=None)
-    return Missing(Place(path), f"document {name} of the key ({where}) is missing.", hint)
+    return MissingDocument(Place(path), f"document {name} of the key ({where}) is missing.", hint)
 
 
 def _extra(other: Document, number: int) -> InputError:
@@ -101,7 +103,7 @@ def _extra(other: Document, number: int) -> InputError:
     return InputError(cause, other.place)
 
 
-def line_up(key: Document, response: Document, log: Log) -> Pair:
+def align_words(key: Document, response: Document, log: Log) -> Pair:
     """Both documents on the same words, each completed with what its format lacks."""
     if key.format in BY_CHARACTERS or response.format in BY_CHARACTERS:
         key, response = map_to_words(key, response, log)
@@ -109,7 +111,7 @@ def line_up(key: Document, response: Document, log: Log) -> Pair:
         check_words(key, response, log)
     if not key.sentences:
         key = replace(key, sentences=response.sentences)
-    return take_in_empty_nodes(key, response), take_in_empty_nodes(response, key)
+    return add_empty_nodes(key, response), add_empty_nodes(response, key)
 
 
 def check_words(key: Document, other: Document, log: Log) -> None:
@@ -166,7 +168,7 @@ class EmptyNodes:
         for node in document.empty_nodes or ():
             self._after.setdefault(node // 1, []).append(node)
 
-    def taken_into(self, span: _Span) -> _Span:
+    def add_to(self, span: _Span) -> _Span:
         """A span of words, with those that lie between them."""
         nodes: tuple[Node, ...] = span.nodes
         if self._after.keys().isdisjoint(nodes[:-1]):
@@ -180,9 +182,16 @@ class EmptyNodes:
         return span._replace(nodes=tuple(sorted([*nodes, *inside])))
 
 
-def take_in_empty_nodes(document: Document, source: Document) -> Document:
+def add_empty_nodes(document: Document, source: Document) -> Document:
     """Give spans of words the source's empty nodes that lie between their words."""
     if document.empty_nodes is not None or not source.empty_nodes:
         return document
-    annotations = list(map(EmptyNodes(source).taken_into, document.annotations))
+    annotations = list(map(EmptyNodes(source).add_to, document.annotations))
     return replace(document, annotations=annotations, empty_nodes=source.empty_nodes)
+
+
+Missing, line_up = MissingDocument, align_words  # TEMP-ALIAS
+pair_or_miss = pair_allowing_missing  # TEMP-ALIAS
+take_in_empty_nodes = add_empty_nodes  # TEMP-ALIAS
+MissingDocument.excuse = MissingDocument.report  # TEMP-ALIAS
+EmptyNodes.taken_into = EmptyNodes.add_to  # TEMP-ALIAS

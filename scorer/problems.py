@@ -90,10 +90,12 @@ class Log:
         if self._counts[place.path, kind] <= SHOWN_PER_KIND:
             self._shown.append(Problem(place, message, is_error=False))
 
-    def pass_to_python(self) -> None:
+    def emit_python_warnings(self) -> None:
         """For a library call that has no result to carry them."""
         for warning in self.warnings:
             warnings.warn(warning, stacklevel=3)
+
+    pass_to_python = emit_python_warnings  # TEMP-ALIAS
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -105,7 +107,7 @@ class Log:
         return (*dict.fromkeys(map(str, self._shown)), *counted)
 
 
-class Relay(Log):
+class BufferedLog(Log):
     """Holds a worker's warnings until they can be passed to the run's own log."""
 
     def __init__(self) -> None:
@@ -115,9 +117,9 @@ class Relay(Log):
     def warn(self, place: Place, message: str, kind: str) -> None:
         self._held.append((place, message, kind))
 
-    def taken(self) -> "Relay":
+    def taken(self) -> "BufferedLog":
         """The warnings so far, which this one then no longer holds."""
-        taken = Relay()
+        taken = BufferedLog()
         taken._held, self._held = self._held, []
         return taken
 
@@ -126,7 +128,7 @@ class Relay(Log):
             log.warn(*warning)
 
 
-class FullLog(Log):
+class CollectingLog(Log):
     """Keeps every problem and lets the reader go on after an error."""
 
     def __init__(self) -> None:
@@ -141,3 +143,6 @@ class FullLog(Log):
 
     def warn(self, place: Place, message: str, kind: str) -> None:
         self.problems.append(Problem(place, message, is_error=False))
+
+
+FullLog, Relay = CollectingLog, BufferedLog  # TEMP-ALIAS

@@ -6,26 +6,14 @@ from functools import cached_property
 from math import fsum
 from typing import Any, NamedTuple
 
-from .metrics import CONLL, Counts, f1
+from .counts import Counts, f1
+from .metrics import CONLL, METRICS
 from .repair.record import Repair
 from .settings import Average, Settings
 from .version import __version__
 
 JSON_VERSION = 1
-METRICS = (*CONLL, "ceafm", "blanc", "lea", "mor", "zero", "mention", "pairwise", "conll")
-TITLES = {
-    "muc": "MUC",
-    "bcub": "B³",
-    "ceafe": "CEAF-e",
-    "ceafm": "CEAF-m",
-    "blanc": "BLANC",
-    "lea": "LEA",
-    "mor": "MOR",
-    "zero": "zero",
-    "mention": "mention",
-    "pairwise": "pairwise",
-    "conll": "CoNLL",
-}
+TITLES = {key: metric.title for key, metric in METRICS.items()}  # TEMP-ALIAS
 _BLANC_KINDS = ("pairwise", "non_coreference")
 
 
@@ -107,7 +95,7 @@ def _averaged(documents: Sequence[Mapping[str, Counts]]) -> dict[str, Score]:
     return scores
 
 
-def figures(
+def compute_scores(
     documents: Sequence[Mapping[str, Counts]], average: Average = "corpus"
 ) -> dict[str, Score]:
     scores = _summed(documents) if average == "corpus" else _averaged(documents)
@@ -164,7 +152,9 @@ class Result:
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
-        return figures([document.counts for document in self.documents], self.settings.average)
+        return compute_scores(
+            [document.counts for document in self.documents], self.settings.average
+        )
 
     @property
     def signature(self) -> str:

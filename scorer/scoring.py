@@ -10,8 +10,8 @@ from .document import Document
 from .fingerprint import digest, short_hash
 from .formats.lines import STDIN
 from .formats.reading import Documents, annotated_in
-from .key import Key, settle_match
-from .pairing import Missing, line_up, pair_or_miss
+from .key import PreparedKey, choose_match
+from .pairing import MissingDocument, align_words, pair_allowing_missing
 from .problems import InputError, Log
 from .result import DocumentScore, Result
 from .settings import Average, Heads, Match, Settings, Trait, Zeros
@@ -66,7 +66,9 @@ def score(
 
         pairs = paired_answers(keys, response_path, response_format, log)
     if pairs is None:
-        pairs = pair_or_miss(keys, annotated_in(response_path, log, response_format, is_key=False))
+        pairs = pair_allowing_missing(
+            keys, annotated_in(response_path, log, response_format, is_key=False)
+        )
     # Only now, so that a process that reads the response need not wait for it.
     selfcheck.check_examples()
     with without_garbage_collection():
@@ -82,7 +84,7 @@ def _digested(keys: Iterable[Document], digests: list[bytes]) -> Iterator[Docume
 
 
 def _score_pairs(
-    pairs: Iterable[tuple[Document, Document | Missing]],
+    pairs: Iterable[tuple[Document, Document | MissingDocument]],
     settings: Settings,
     log: Log,
     keep_going: bool,
@@ -91,16 +93,18 @@ def _score_pairs(
     """The last pair, which may be a book, is freed on return, so the collector never scans it."""
     documents = []
     for document, found in pairs:
-        if isinstance(found, Missing):
-            found.excuse(keep_going, log)
+        if isinstance(found, MissingDocument):
+            found.report(keep_going, log)
             response = replace(document, annotations=())
         else:
-            document, response = line_up(document, found, log)
-        settings = settle_match(settings, document)
-        key = Key(document, settings, log)
+            document, response = align_words(document, found, log)
+        settings = choose_match(settings, document)
+        key = PreparedKey(document, settings, log)
         selfcheck.check_key_against_itself(key)
         own = key.score(response)
-        documents.append(own._replace(failed=isinstance(found, Missing), repairs=response.repairs))
+        documents.append(
+            own._replace(failed=isinstance(found, MissingDocument), repairs=response.repairs)
+        )
         if progress:
             progress()
     return settings, documents

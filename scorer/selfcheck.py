@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 
 from .document import Annotation, Document
-from .key import Key
+from .key import PreparedKey
 from .problems import Log, printable
-from .result import Score, figures
+from .result import Score, compute_scores
 from .settings import Settings
 
 # Pradhan et al. 2014, section 4. Each letter is a mention, each string an entity.
@@ -38,8 +38,8 @@ def _document(entities: Sequence[str]) -> Document:
 
 
 def _example(response: Sequence[str]) -> Mapping[str, Score]:
-    key = Key(_document(_KEY), Settings(match="head", singletons=True), Log())
-    return figures([key.score(_document(response)).counts])
+    key = PreparedKey(_document(_KEY), Settings(match="head", singletons=True), Log())
+    return compute_scores([key.score(_document(response)).counts])
 
 
 def _expect(check: str, what: str, found: float, expected: float) -> None:
@@ -78,7 +78,7 @@ def check_examples() -> None:
     check_all_singletons()
 
 
-def check_key_against_itself(key: Key) -> None:
+def check_key_against_itself(key: PreparedKey) -> None:
     for name, counts in key.score(key.document, key.headed).counts.items():
         for numerator, denominator in (counts[:2], counts[2:]):
             found = numerator / denominator if denominator else numerator + 1

@@ -10,7 +10,7 @@ from .metrics import CONLL
 from .result import Result
 
 TRIALS = 10_000
-LEAST_DOCUMENTS = 10
+MIN_DOCUMENTS = 10
 MOST_ENUMERATED = 13
 _CELLS_PER_BATCH = 4_000_000
 # Sums taken in another order differ in their last bits, and a tie must count as a tie.
@@ -48,7 +48,7 @@ def significance(
     raw = [_randomised(each[a], each[b], luck[b] - luck[a], seed, trials) for a, b in pairs]
     tests = list(zip(holm(raw), raw, strict=True))
     sizes = [len(counts) for counts in each[0].counts]
-    if sum(sizes) < LEAST_DOCUMENTS or min(sizes) < 2:
+    if sum(sizes) < MIN_DOCUMENTS or min(sizes) < 2:
         return [None] * len(each), [Test(None, *test) for test in tests]
     scores = _bootstrapped(each, seed, trials) + luck
     gaps = (percentile_interval(scores[b] - scores[a]) for a, b in pairs)
@@ -162,3 +162,6 @@ def _randomised(first: _System, second: _System, luck: Array, seed: int, trials:
     tried = np.concatenate([gaps(own) for own in _swaps(ends[-1], seed, trials, not has_luck)])
     tried = np.abs(tried + luck if has_luck else tried)
     return (1 + int((tried >= observed - _TIE).sum())) / (1 + len(tried))
+
+
+LEAST_DOCUMENTS = MIN_DOCUMENTS  # TEMP-ALIAS

@@ -27,6 +27,14 @@ ENTITY_SIZES = Bands((1, 2, 3, 4, 5, 10, 50))
 DOCUMENT_LENGTHS = Bands((0, 500, 1000, 2000, 5000, 10_000))
 DISTANCES = Bands((0, 10, 30, 100, 300, 1000))
 ZERO, UNTAGGED = "zero", "(untagged)"
+MENTION_TYPES = ("pronoun", "name", "noun", "other")
+_TYPE_OF_TAG = {
+    ZERO: "pronoun",
+    "PRON": "pronoun",
+    "DET": "pronoun",
+    "PROPN": "name",
+    "NOUN": "noun",
+}
 
 
 def length_of(mention: Mention) -> int:
@@ -39,6 +47,11 @@ def head_tag(document: Document, mention: Mention) -> str:
         return ZERO
     tag = document.rows[int(mention.head)].split("\t", 4)[3] if document.rows else "_"
     return UNTAGGED if tag == "_" else tag
+
+
+def mention_type(document: Document, mention: Mention) -> str:
+    """Classify a mention by its head's tag. Numbers, clauses and untagged words are "other"."""
+    return _TYPE_OF_TAG.get(head_tag(document, mention), "other")
 
 
 def anaphors(entity: Entity) -> Iterator[tuple[Mention, Mention, int]]:

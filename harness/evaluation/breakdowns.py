@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from scorer import InputError, Result
-from scorer.metrics import FROM_OVERLAPS, Counts
-from scorer.result import figures, metrics_to_dict
+from scorer.counts import Counts, Overlaps
+from scorer.metrics import count_overlaps
+from scorer.result import compute_scores, metrics_to_dict
 from scorer.settings import Trait
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ By: TypeAlias = Literal[
 ]
 NO_GENRE = "(none)"
 _Documents = list[Mapping[str, Counts]]
-_NOTHING = dict.fromkeys(FROM_OVERLAPS, Counts(0, 0, 0, 0))
+_NOTHING = count_overlaps(Overlaps([], [], {}))
 
 
 def trait_of(by: By | None) -> Trait | None:
@@ -102,7 +103,7 @@ def _groups(result: Result, by: By) -> dict[str, _Documents]:
 
 
 def _figures(result: Result, documents: _Documents) -> dict[str, Any]:
-    scores = figures(documents or [_NOTHING], result.settings.average)
+    scores = compute_scores(documents or [_NOTHING], result.settings.average)
     values = {
         f"{metric}_{part}": value if scores[metric].has(part) else None
         for metric, parts in metrics_to_dict(scores).items()

@@ -13,11 +13,11 @@ from scorer.result import JSON_VERSION, TITLES, mean_score, metrics_to_dict
 if TYPE_CHECKING:
     from scorer.significance import Interval
 
-LEVEL = 0.05
+SIGNIFICANCE_LEVEL = 0.05
 
 
 def _is_significant(p_value: float | None) -> bool:
-    return p_value is not None and p_value < LEVEL
+    return p_value is not None and p_value < SIGNIFICANCE_LEVEL
 
 
 def mean_metrics(each: Sequence[Mapping[str, Score]]) -> Mapping[str, Score]:
@@ -182,3 +182,6 @@ class Comparison:
             "p",
         )
         return html_table(header, rows, self.signature, self.warnings)
+
+
+LEVEL = SIGNIFICANCE_LEVEL  # TEMP-ALIAS

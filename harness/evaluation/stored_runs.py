@@ -9,23 +9,24 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from scorer import InputError, Result
+from scorer.counts import Counts
 from scorer.files import replacing
 from scorer.formats.lines import BYTE_ORDER_MARK, FilePath, read_lines
 from scorer.formats.names import JSON, format_by_name
-from scorer.metrics import FROM_OVERLAPS, Counts
+from scorer.metrics import COUNTED
 from scorer.problems import Place, quoted
 from scorer.repair.record import Repair
 from scorer.result import DocumentScore
 
-from .scored_run import ScoredRun
-from .summary import Cell, Entry
+from .evaluator import Evaluator
+from .summary import RunResult, SystemRuns
 
 VERSION = 1
 _KIND = "coref-harness run"
 _MARK = re.compile(rf'"kind"\s*:\s*"{_KIND}"')
 
 
-def conditions_of(run: ScoredRun) -> dict[str, str]:
+def conditions_of(run: Evaluator) -> dict[str, str]:
     """All that the user chose and that the counts depend on."""
     scoring, inputs = run.scoring, run.inputs
     return {
@@ -44,7 +45,9 @@ def opened_for_saving(path: FilePath) -> AbstractContextManager[BinaryIO | Buffe
     return replacing(path)
 
 
-def as_stored(entries: Sequence[Entry], corpora: Mapping[str, ScoredRun], signature: str) -> bytes:
+def as_stored(
+    entries: Sequence[SystemRuns], corpora: Mapping[str, Evaluator], signature: str
+) -> bytes:
     stored = {
         "kind": _KIND,
         "version": VERSION,
@@ -65,7 +68,7 @@ def as_stored(entries: Sequence[Entry], corpora: Mapping[str, ScoredRun], signat
     return json.dumps(stored, separators=(",", ":")).encode() + b"\n"
 
 
-def _cell_data(cell: Cell) -> dict[str, Any]:
+def _cell_data(cell: RunResult) -> dict[str, Any]:
     documents = [
         {name: getattr(one, name) for name in ("id", "genre", "words", "counts", "failed")}
         | {"heads": sorted(one.head_sources), "by_component": one.by_component}
@@ -101,7 +104,7 @@ class StoredSystem(NamedTuple):
     corpora: Sequence[Mapping[str, Any]]
     runs: Sequence[Sequence[Mapping[str, Any]]]
 
-    def cells(self, run: ScoredRun) -> list[Cell]:
+    def cells(self, run: Evaluator) -> list[RunResult]:
         """One for each of its runs, on the corpus that has just been read."""
         if run.scoring.by:
             cause = (
@@ -112,7 +115,7 @@ class StoredSystem(NamedTuple):
             at = self._corpus_like(run)
             return [_cell(own[at], run) for own in self.runs]
 
-    def _corpus_like(self, run: ScoredRun) -> int:
+    def _corpus_like(self, run: Evaluator) -> int:
         keys, key = [corpus["key"] for corpus in self.corpora], run.inputs["key"]
         if key not in keys:
             names = ", ".join(f"{quoted(one['name'])} ({one['key']})" for one in self.corpora)
@@ -128,12 +131,12 @@ class StoredSystem(NamedTuple):
         return keys.index(key)
 
 
-def _cell(data: Mapping[str, Any], run: ScoredRun) -> Cell:
+def _cell(data: Mapping[str, Any], run: Evaluator) -> RunResult:
     documents = [
         DocumentScore(
             one["id"],
             one["genre"],
-            {n: Counts(*map(float, one["counts"][n])) for n in (*FROM_OVERLAPS, "mor", "zero")},
+            {n: Counts(*map(float, one["counts"][n])) for n in COUNTED},
             frozenset(one["heads"]),
             bool(one["by_component"]),
             bool(one["failed"]),
@@ -145,7 +148,7 @@ def _cell(data: Mapping[str, Any], run: ScoredRun) -> Cell:
     if len(documents) != run.documents:
         raise ValueError(f"it has {len(documents)} documents of {run.documents}")
     result = Result(run.scoring, documents, dict(data["inputs"]))
-    return Cell(result, float(data["conll_other_singletons"]), None)
+    return RunResult(result, float(data["conll_other_singletons"]), None)
 
 
 def systems_in(path: str) -> list[StoredSystem]:

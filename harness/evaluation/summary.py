@@ -12,20 +12,20 @@ from scorer import InputError, Result
 from scorer.fingerprint import short_hash
 from scorer.metrics import CONLL
 from scorer.problems import quoted, suggestion
-from scorer.result import DocumentScore, figures, signature
+from scorer.result import DocumentScore, compute_scores, signature
 
 from ..pipeline.trial import Trial
 from ..plugins.systems import System
+from .aligned_output import AlignedOutput, align_output
 from .comparison import Comparison, Pair, SystemResult
-from .grading import Graded, grade
-from .scored_run import ScoredRun
+from .evaluator import Evaluator
 
 _TIE = 1e-12
 _FROM_PAIR = ("difference", "difference_interval", "p_value", "p_uncorrected")
 
 
 @dataclass(frozen=True)
-class Tests:
+class SignificanceConfig:
     # Without a seed there are no intervals or p-values.
     seed: int | None = 0
     # The name or the place of the reference system, which is otherwise the first.
@@ -43,7 +43,7 @@ class Tests:
         return 0 if self.baseline is None else names.index(self.baseline)
 
 
-class Scored(NamedTuple):
+class ScoredDocument(NamedTuple):
     """One system on one document."""
 
     score: DocumentScore
@@ -51,7 +51,7 @@ class Scored(NamedTuple):
     seconds: float | None
 
 
-class Cell(NamedTuple):
+class RunResult(NamedTuple):
     """One run of a system on one corpus."""
 
     result: Result
@@ -59,43 +59,50 @@ class Cell(NamedTuple):
     seconds: float | None
 
 
-class Entry(NamedTuple):
+class SystemRuns(NamedTuple):
     name: str
     # For each run, a cell for each corpus.
-    cells: Sequence[Sequence[Cell]]
+    cells: Sequence[Sequence[RunResult]]
     run_names: Sequence[str] = ()
 
 
-def scored(graded: Graded) -> Scored:
+def score_output(graded: AlignedOutput) -> ScoredDocument:
     other = graded.conll_counts(not graded.key.settings.singletons)
-    return Scored(graded.score(), other, graded.output.seconds)
+    return ScoredDocument(graded.score(), other, graded.output.seconds)
 
 
-def _score_systems(systems: Sequence[System], trial: Trial) -> list[Scored]:
-    return [scored(grade(trial, system)) for system in systems]
+def _score_document(systems: Sequence[System], trial: Trial) -> list[ScoredDocument]:
+    return [score_output(align_output(trial, system)) for system in systems]
 
 
-def cells_of(run: ScoredRun, documents: Iterable[Sequence[Scored]]) -> list[Cell]:
+def collect_results(
+    run: Evaluator, documents: Iterable[Sequence[ScoredDocument]]
+) -> list[RunResult]:
     cells = []
     for own in zip(*documents, strict=True):
-        other = figures([one.other_singletons.counts for one in own], run.scoring.average)
+        other = compute_scores([one.other_singletons.counts for one in own], run.scoring.average)
         times = [one.seconds for one in own if one.seconds is not None]
         result = run.result([one.score for one in own])
-        cells.append(Cell(result, other["conll"].f1, sum(times) if times else None))
+        cells.append(RunResult(result, other["conll"].f1, sum(times) if times else None))
     return cells
 
 
-def run_systems(run: ScoredRun, systems: Sequence[System]) -> list[Cell]:
-    return cells_of(run, run.each(systems, partial(_score_systems, systems)))
+def score_systems(run: Evaluator, systems: Sequence[System]) -> list[RunResult]:
+    return collect_results(run, run.each(systems, partial(_score_document, systems)))
 
 
-def on_one_corpus(systems: Sequence[System], cells: Sequence[Cell], tests: Tests) -> Comparison:
-    entries = [Entry(one.name, [[cell]]) for one, cell in zip(systems, cells, strict=True)]
+def summarise_one_corpus(
+    systems: Sequence[System], cells: Sequence[RunResult], tests: SignificanceConfig
+) -> Comparison:
+    entries = [SystemRuns(one.name, [[cell]]) for one, cell in zip(systems, cells, strict=True)]
     return summarise(entries, tests, cells[0].result.warnings)
 
 
 def summarise(
-    entries: Sequence[Entry], tests: Tests, warnings: Sequence[str], corpora: Sequence[str] = ()
+    entries: Sequence[SystemRuns],
+    tests: SignificanceConfig,
+    warnings: Sequence[str],
+    corpora: Sequence[str] = (),
 ) -> Comparison:
     rows = [_row(entry) for entry in entries]
     reference = tests.reference([row.name for row in rows])
@@ -119,11 +126,11 @@ def summarise(
     return Comparison(rows, _signature(rows, tests), warnings, pairs, each)
 
 
-def _on_corpus(entry: Entry, corpus: int) -> Entry:
+def _on_corpus(entry: SystemRuns, corpus: int) -> SystemRuns:
     return entry._replace(cells=[[run[corpus]] for run in entry.cells])
 
 
-def _row(entry: Entry) -> SystemResult:
+def _row(entry: SystemRuns) -> SystemResult:
     cells = [cell for run in entry.cells for cell in run]
     times = [cell.seconds for cell in cells if cell.seconds is not None]
     return SystemResult(
@@ -139,7 +146,7 @@ def _by_document(row: SystemResult) -> list[float]:
     """CoNLL, as the mean over runs."""
 
     def conll(document: DocumentScore) -> float:
-        return figures([{name: document.counts[name] for name in CONLL}])["conll"].f1
+        return compute_scores([{name: document.counts[name] for name in CONLL}])["conll"].f1
 
     runs = ([conll(one) for result in run for one in result.documents] for run in row.results)
     return [fmean(scores) for scores in zip(*runs, strict=True)]
@@ -154,7 +161,7 @@ def _pair(
     return Pair(system.name, reference.name, difference, signs[1], signs[0], signs[-1])
 
 
-def _signature(rows: Sequence[SystemResult], tests: Tests) -> str:
+def _signature(rows: Sequence[SystemResult], tests: SignificanceConfig) -> str:
     runs = [run for row in rows for run in row.results]
     documents = [document for run in runs for result in run for document in result.documents]
     # A stored run may have used the default parser where today's systems need none.
@@ -171,3 +178,8 @@ def _signature(rows: Sequence[SystemResult], tests: Tests) -> str:
 
 def _merged(each: Iterable[Mapping[str, str]]) -> dict[str, str]:
     return {name: value for inputs in each for name, value in inputs.items()}
+
+
+Tests, Cell, Scored = SignificanceConfig, RunResult, ScoredDocument  # TEMP-ALIAS
+cells_of, scored, run_systems = collect_results, score_output, score_systems  # TEMP-ALIAS
+on_one_corpus = summarise_one_corpus  # TEMP-ALIAS

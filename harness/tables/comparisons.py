@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from ..evaluation.comparison import LEVEL, Comparison, Pair, SystemResult
+from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, Pair, SystemResult
 from .model import Column, Estimate, Sheet, Table
 from .scores import DIFFERENCE, failure_notes, metric_columns, value_of
 
@@ -86,7 +86,8 @@ def verdict(pairs: Sequence[Pair]) -> list[str]:
         better, worse = (pair.system, pair.reference)[:: 1 if pair.difference > 0 else -1]
         beaten.setdefault(better, []).append(worse)
     sentences = [
-        f"{name} is better than {_listed(others)} (p < {LEVEL})." for name, others in beaten.items()
+        f"{name} is better than {_listed(others)} (p < {SIGNIFICANCE_LEVEL})."
+        for name, others in beaten.items()
     ]
     if unsure := [one for one in pairs if one.p_value is not None and not one.holds]:
         apart = ", or ".join(f"{one.system} from {one.reference}" for one in unsure)
@@ -112,9 +113,9 @@ def _notes(comparison: Comparison) -> Iterator[str]:
         tested = "; p is Holm-corrected" * (comparison.pairs[0].p_value is not None)
         yield f"Δ is CoNLL minus {reference}'s{tested}. The best is marked."
     if "|seed:" in comparison.signature and first.interval is None:
-        from scorer.significance import LEAST_DOCUMENTS
+        from scorer.significance import MIN_DOCUMENTS
 
         sizes = ", ".join(str(len(result.documents)) for result in first.results[0])
         rest = "2 in each corpus. They have" if comparison.corpora else "the corpus has"
-        need = f"resampling needs {LEAST_DOCUMENTS} documents to be trusted, and {rest} {sizes}"
+        need = f"resampling needs {MIN_DOCUMENTS} documents to be trusted, and {rest} {sizes}"
         yield f"No intervals: {need}."

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scorer.errors import Diagnosis
-from scorer.key import Key
+from scorer.error_types import ErrorAnalysis
+from scorer.key import PreparedKey
 from scorer.problems import Log
 from scorer.settings import Settings
 
@@ -11,9 +11,9 @@ from ..support import conllu_text, parse
 
 
 def errors(key, response, match="head", has_heads=True):
-    key = Key(parse(conllu_text(key)), Settings(match), Log())
+    key = PreparedKey(parse(conllu_text(key)), Settings(match), Log())
     response = parse(conllu_text(response))
-    found = Diagnosis(key.align(response, key.heads_of(response)), False, has_heads).errors()
+    found = ErrorAnalysis(key.align(response, key.heads_of(response)), False, has_heads).errors()
     return [(kind, *(m and response.text_of(m) for m in mentions)) for kind, *mentions in found]
 
 

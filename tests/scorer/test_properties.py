@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from scorer import InputError
 from scorer.document import Annotation
-from scorer.errors import ERROR_TYPES, Diagnosis
+from scorer.error_types import ERROR_TYPES, ErrorAnalysis
 from scorer.formats import conll2012, conll2012_writer, conllu, conllu_writer
-from scorer.key import Key
+from scorer.key import PreparedKey
 from scorer.problems import Log
-from scorer.result import figures
+from scorer.result import compute_scores
 from scorer.settings import Settings
 
 from ..support import conllu_text, parse
@@ -45,7 +45,7 @@ def entities(document, with_heads=True):
 
 
 def metrics(key, response, *settings):
-    return figures([Key(key, Settings(*settings), Log()).score(response).counts])
+    return compute_scores([PreparedKey(key, Settings(*settings), Log()).score(response).counts])
 
 
 @given(documents(), documents(), matches, st.booleans(), st.randoms())
@@ -89,8 +89,8 @@ def test_conll2012_written_then_read_is_unchanged(document):
 
 
 def diagnosis(key, response, match="head", singletons=True):
-    scored = Key(key, Settings(match, singletons), Log())
-    return Diagnosis(scored.align(response, scored.heads_of(response)), singletons)
+    scored = PreparedKey(key, Settings(match, singletons), Log())
+    return ErrorAnalysis(scored.align(response, scored.heads_of(response)), singletons)
 
 
 @given(documents(), documents(), matches, st.booleans())
@@ -100,7 +100,7 @@ def test_repairing_every_error_is_perfect_and_none_changes_nothing(
     found = diagnosis(key, response, match, singletons)
     for counts in found.counts_if_repaired(ERROR_TYPES).values():
         assert counts[::2] == pytest.approx(counts[1::2])
-    untouched = figures([found.counts_if_repaired(())])["conll"]
+    untouched = compute_scores([found.counts_if_repaired(())])["conll"]
     assert untouched == pytest.approx(metrics(key, response, match, singletons)["conll"])
 
 
@@ -120,8 +120,8 @@ def test_each_error_type_alone(response, error):
     key = parse(conllu_text("a=(1--1) b=(1--1) c=(1--1) d=(2--1) e=(2--1) f g"))
     found = diagnosis(key, parse(conllu_text(response)), "exact")
     assert [one.type for one in found.errors()] == [error]
-    assert figures([found.counts_if_repaired([error])])["conll"].f1 == 1
-    assert figures([found.counts_if_repaired(set(ERROR_TYPES) - {error})])["conll"].f1 < 1
+    assert compute_scores([found.counts_if_repaired([error])])["conll"].f1 == 1
+    assert compute_scores([found.counts_if_repaired(set(ERROR_TYPES) - {error})])["conll"].f1 < 1
 
 
 def test_conllu_refuses_parts_that_would_be_read_as_another_mentions():

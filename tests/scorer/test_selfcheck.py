@@ -3,8 +3,9 @@
 import pytest
 
 import scorer
-from scorer import SelfCheckError, key, metrics
-from scorer.metrics import Counts
+from scorer import SelfCheckError
+from scorer.counts import Counts
+from scorer.metrics import METRICS, overlap
 
 from ..support import INPUTS
 
@@ -20,14 +21,14 @@ def score():
 def test_a_wrong_metric_stops_the_run(monkeypatch, check, response_entities):
     def broken(table):
         is_hit = len(table.response_sizes) == response_entities
-        return Counts(1, 2, 1, 2) if is_hit else metrics.muc(table)
+        return Counts(1, 2, 1, 2) if is_hit else overlap.muc(table)
 
-    monkeypatch.setitem(metrics.FROM_OVERLAPS, "muc", broken)
+    monkeypatch.setitem(vars(METRICS["muc"]), "count", broken)
     with pytest.raises(SelfCheckError, match=check):
         score()
 
 
 def test_a_key_that_is_not_perfect_against_itself_stops_the_run(monkeypatch):
-    monkeypatch.setattr(key, "mor", lambda alignment: Counts(1, 2, 1, 1))
+    monkeypatch.setitem(vars(METRICS["mor"]), "count", lambda alignment: Counts(1, 2, 1, 1))
     with pytest.raises(SelfCheckError, match=r"key against itself.*mor.*harbour"):
         score()

@@ -5,7 +5,8 @@ import pytest
 from numpy.random import default_rng
 
 from scorer import Result, score_clusters
-from scorer.metrics import CONLL, Counts
+from scorer.counts import Counts
+from scorer.metrics import CONLL
 from scorer.result import DocumentScore
 from scorer.settings import Settings
 from scorer.significance import holm, significance

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from .alignment import Alignment, identity, matching_order, nodes_of, shared_nodes
-from .assignment import best_total
-from .document import Entity, Mention, is_empty
-from .metrics import Counts
+from ..alignment import Alignment, identity, matching_order, nodes_of, shared_nodes
+from ..assignment import best_total
+from ..counts import Counts
+from ..document import Entity, Mention, is_empty
 
 
 def mor(alignment: Alignment) -> Counts:

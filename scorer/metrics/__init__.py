@@ -1,0 +1,89 @@
+"""The table of metrics, which every command, stored run and citation is driven by.
+
+To add a metric, write a function that returns `Counts` in a module of this package, and add a row
+to `_TABLE`. Counts are summed over documents before they are divided.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from ..alignment import Alignment
+from ..counts import Counts, Overlaps
+from . import papers
+
+PARTS = ("recall", "precision", "f1")
+# The metrics whose F1 scores the CoNLL score averages.
+CONLL = ("muc", "bcub", "ceafe")
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One row of the table of metrics.
+
+    Attributes:
+        key: Its name in JSON, in `--metrics` and in Python.
+        title: Its name in tables. A metric without a title is counted but not reported.
+        function: Where its counting function is, as "module.function" within this package.
+        citation: The paper that defines it.
+        needs_alignment: The function takes the `Alignment`, which has the mentions and both
+            documents, in place of the `Overlaps`. Such a metric is absent for bare clusters.
+        only_if_annotated: It is reported only if the key has something for it to recall.
+        mean_of: It has no function, and is the mean of these metrics.
+        parts: Which of recall, precision and F1 are reported.
+    """
+
+    key: str
+    title: str = ""
+    function: str = ""
+    citation: str = ""
+    needs_alignment: bool = False
+    only_if_annotated: bool = False
+    mean_of: tuple[str, ...] = ()
+    parts: tuple[str, ...] = PARTS
+
+    @cached_property
+    def count(self) -> Callable[[Any], Counts]:
+        """The counting function."""
+        module, _, name = self.function.rpartition(".")
+        function: Callable[[Any], Counts] = getattr(import_module(f".{module}", __name__), name)
+        return function
+
+
+_TABLE = (
+    Metric("muc", "MUC", "overlap.muc", papers.MUC),
+    Metric("bcub", "B³", "overlap.bcub", papers.B_CUBED),
+    Metric("ceafe", "CEAF-e", "overlap.ceafe", papers.CEAF),
+    Metric("ceafm", "CEAF-m", "overlap.ceafm", papers.CEAF),
+    Metric("blanc", "BLANC", citation=papers.BLANC, mean_of=("pairwise", "non_coreference")),
+    Metric("lea", "LEA", "overlap.lea", papers.LEA),
+    Metric("mor", "MOR", "nodes.mor", papers.CRAC, needs_alignment=True),
+    Metric("zero", "zero", "nodes.zero", papers.CRAC, needs_alignment=True),
+    Metric("mention", "mention", "overlap.mention"),
+    Metric("pairwise", "pairwise", "overlap.pairwise"),
+    Metric("non_coreference", function="overlap.non_coreference"),
+    Metric("conll", "CoNLL", citation=papers.CONLL, mean_of=CONLL, parts=("f1",)),
+)
+# The metrics that are reported, in the order in which they are shown.
+METRICS = {metric.key: metric for metric in _TABLE if metric.title}
+# The metrics that have counts of their own, which are stored for each document.
+COUNTED = {metric.key: metric for metric in _TABLE if metric.function}
+
+
+def count_overlaps(overlaps: Overlaps, keys: Iterable[str] = COUNTED) -> dict[str, Counts]:
+    """Return the counts of those metrics among `keys` that need only the entities' overlaps."""
+    return {key: COUNTED[key].count(overlaps) for key in keys if not COUNTED[key].needs_alignment}
+
+
+def count_all(alignment: Alignment) -> dict[str, Counts]:
+    """Return every metric's counts for one document."""
+    overlaps = alignment.overlaps()
+    return {
+        key: metric.count(alignment if metric.needs_alignment else overlaps)
+        for key, metric in COUNTED.items()
+    }
+
+
+from .overlap import mention  # noqa: E402, F401  # TEMP-ALIAS
