@@ -86,3 +86,6 @@ def onto(document: Document, words: Document, log: Log) -> Document:
     return replace(
         document, forms=words.forms, sentences=words.sentences, annotations=kept, written=None
     )
+
+
+project_mentions = onto  # TEMP-ALIAS

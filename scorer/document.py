@@ -9,7 +9,7 @@ from math import ceil, floor
 from operator import index
 from typing import Any, NamedTuple, TypeAlias
 
-from .problems import FullLog, InputError, Place
+from .problems import InputError, Place
 from .repair.record import Repair
 from .spacing import Span, Written, running_text
 from .tuples import from_fields
@@ -211,9 +211,14 @@ class Document:
     @cached_property
     def entities(self) -> Sequence[Entity]:
         """A head that is not declared comes from the tree, or else is the first word."""
-        from .heads import with_heads
-
-        return with_heads(self, self, "auto", "exact", FullLog()).entities
+        entities: dict[str, list[Mention]] = {}
+        for entity, nodes, head, _ in self.annotations:
+            if head is None and self.has_tree:
+                head = derived_head(nodes, self)
+            elif head is None:
+                head = next((node for node in nodes if not is_empty(node)), nodes[0])
+            entities.setdefault(entity, []).append(Mention(nodes, head))
+        return list(map(tuple, entities.values()))
 
     @cached_property
     def _written(self) -> Written:
@@ -260,3 +265,20 @@ class Document:
         if not self.word_lines:
             return self.place
         return self.place.at(self.word_lines[min(word, len(self.word_lines) - 1)])
+
+
+def all_nodes(document: Document) -> list[Node]:
+    """Return the document's words and empty nodes in text order."""
+    return sorted([*range(len(document.forms)), *(document.empty_nodes or ())])
+
+
+def derived_head(nodes: Sequence[Node], document: Document) -> Node:
+    """Return the head of a mention according to the document's tree."""
+    if len(nodes) == 1:
+        return nodes[0]
+    parents, depths, _ = document.tree
+    inside = set(nodes)
+    tops = [node for node in nodes if isinstance(node, int) and parents[node] not in inside]
+    if len(tops) < 2:
+        return tops[0] if tops else nodes[0]
+    return min(tops, key=lambda top: (depths[top], document.rows[top].split("\t")[3] == "PUNCT"))

@@ -74,3 +74,6 @@ def new_folder(path: Path) -> Iterator[Path]:
         (draft := Path(scratch, "draft")).mkdir()
         yield draft
         draft.replace(path)
+
+
+atomic_write = replacing  # TEMP-ALIAS

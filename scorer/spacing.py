@@ -56,3 +56,11 @@ def found_in(text: str, forms: Sequence[str]) -> Written | None:
             return None
         offsets.append((start, end := start + len(form)))
     return Written(text, offsets)
+
+
+def with_no_break_spaces(form: str) -> str:
+    """Return the word with no-break spaces, for formats in which a plain space ends a word."""
+    return "\u00a0".join(form.split()) or "_"
+
+
+RunningText, ASCII_QUOTES = Written, TYPEWRITER  # TEMP-ALIAS

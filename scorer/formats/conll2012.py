@@ -7,6 +7,7 @@ from .. import limits
 from ..document import Document, Sentence
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
+from .conll2012_writer import write  # noqa: F401  # TEMP-ALIAS
 from .lines import BYTE_ORDER_MARK
 from .names import CONLL_2012
 

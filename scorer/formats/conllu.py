@@ -303,3 +303,6 @@ class _Parser:
 
     def _error(self, number: int, message: str) -> None:
         self._log.error(self._place.at(number), message)
+
+
+with_newdoc = opened  # TEMP-ALIAS

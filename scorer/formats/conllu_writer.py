@@ -212,3 +212,6 @@ def joined(documents: Iterable[str]) -> Iterator[str]:
             ending = "" if is_blank(last) else line_end(last)
         else:
             ending = "\n\n"
+
+
+concatenate, default_style = joined, noting  # TEMP-ALIAS

@@ -4,8 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ..document import Annotation, Dependency, Document, Node, empty_node, is_empty, runs_of
-from ..heads import derived_head
+from ..document import (
+    Annotation,
+    Dependency,
+    Document,
+    Node,
+    derived_head,
+    empty_node,
+    is_empty,
+    runs_of,
+)
 from ..words import ROOT
 from . import names
 from .conllu_extras import links_in

@@ -99,7 +99,7 @@ def _only_document(
     return replace(found[0], id=found[0].id or (unquote(name) if found[0].format == BRAT else name))
 
 
-def read_annotated(
+def _read_annotated(
     path: FilePath, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """As `read_documents`, for a file that is expected to hold coreference."""
@@ -112,10 +112,10 @@ def annotated_in(
     """As `read_annotated`, for a file or for documents in memory."""
     if isinstance(source, Ahead):
         return source.documents(
-            partial(read_annotated, source.path, format=format, is_key=is_key), log
+            partial(_read_annotated, source.path, format=format, is_key=is_key), log
         )
     if isinstance(source, str | os.PathLike):
-        return read_annotated(source, log, format, is_key)
+        return _read_annotated(source, log, format, is_key)
     name = "<key>" if is_key else "<response>"
     return annotated(checked(in_memory(source), name, log), name, log)
 
@@ -160,3 +160,9 @@ def checked(documents: Iterable[Document], name: str, log: Log) -> Iterator[Docu
 
 def empty_file(name: str) -> InputError:
     return InputError("the file is empty: it holds no words.", Place(name))
+
+
+warn_if_no_mentions, check_documents = annotated, checked  # TEMP-ALIAS
+
+
+read_annotated = annotated_in  # TEMP-ALIAS

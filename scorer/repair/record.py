@@ -17,3 +17,6 @@ def summary(repairs: Iterable[Repair]) -> str:
     counts = Counter(repair.kind for repair in repairs)
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in counts.most_common())
     return f"{counts.total():,} repair{'s' * (counts.total() != 1)} ({kinds})"
+
+
+EXTRA_TEXT, CUT_OFF = "text around the answer", "cut-off answer"  # TEMP-ALIAS

@@ -139,3 +139,6 @@ class _Brackets:
 
     def _note(self, kind: str, node: Node, detail: str) -> None:
         self.repairs.append(Repair(kind, min(max(0, int(node)), self._last_word), detail))
+
+
+without_reasoning = without_thoughts  # TEMP-ALIAS

@@ -1,0 +1,1 @@
+from .writing import as_conllu  # noqa: F401  # TEMP-ALIAS
