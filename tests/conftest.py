@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import Phase, settings
 
-from .support import SAMPLE
+from tests.support import SAMPLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 # Shrinking a failure can take minutes. `--hypothesis-profile quick` reports the first one found.

@@ -11,6 +11,7 @@ import pytest
 import harness
 from scorer.formats import conllu
 from scorer.problems import Log
+from tests.in_process import run_in_process
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests" / "inputs"
@@ -40,14 +41,28 @@ def cases_in(path):
 
 
 def run(*arguments, module="harness", env=None, **options):
-    """Run a command line in a process of its own, as a user would."""
-    return subprocess.run(
-        [sys.executable, "-m", module, *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        env={**os.environ, "COLUMNS": "80", **(env or {})},
-        **options,
-    )
+    """Run a command line in this process, and return what `run_process` would.
+
+    The options are `cwd` and `input`. A command gets a process of its own if it cannot work
+    without: it has workers, a `PYTHON...` variable, or another option of `subprocess.run`.
+    """
+    arguments = [str(argument) for argument in arguments]
+    if (
+        any(argument.startswith(("--jobs", "-j")) for argument in arguments)
+        or any(name.startswith("PYTHON") for name in env or {})
+        or options.keys() - {"cwd", "input"}
+    ):
+        return run_process(*arguments, module=module, env=env, **options)
+    return run_in_process(module, arguments, {"COLUMNS": "80", **(env or {})}, **options)
+
+
+def run_process(*arguments, module="harness", env=None, **options):
+    """Run a command line in a new process: for crashes, signals, imports and output at exit."""
+    env = {**os.environ, "COLUMNS": "80", **(env or {})}
+    # The process must run this checkout's code, whatever its folder and whatever is installed.
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), env.get("PYTHONPATH")]))
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, **options)
 
 
 def parse(text, log=None):
