@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 
 from . import Document, Evidence, Link, Mention, Resolution
-from .english.features import agreement, clash
-from .english.phrases import Phrase, analyse
+from .english.features import disagreement, shared_features
+from .english.phrases import Phrase, phrases_of
 
 
 def resolve(document: Document, mentions: Sequence[Mention]) -> Resolution:
-    phrases = analyse(document, mentions)
-    # Only the latest mention with each set of features can be the nearest, so a book stays linear.
+    phrases = phrases_of(document, mentions)
+    # Only the latest mention with each set of features is kept, so a book takes linear time.
     latest: dict[int, Phrase] = {}
     links = []
     for phrase in sorted(phrases, key=lambda phrase: phrase.head.position):
-        for other in reversed(latest.values()) if phrase.pronoun else ():
-            if not clash(phrase.features, other.features) and not other.contains(phrase):
-                agreed = agreement(phrase.features, other.features)
-                evidence = Evidence("the nearest mention that agrees: {}", agreed)
+        candidates = reversed(latest.values()) if phrase.pronoun else ()
+        for other in candidates:
+            if not (disagreement(phrase.features, other.features) or other.contains(phrase)):
+                shared = shared_features(phrase.features, other.features)
+                evidence = Evidence("the nearest mention that agrees: {}", shared)
                 links.append(Link(phrase.mention, other.mention, "nearest", evidence))
                 break
+        # Remove the old entry first, so that the dict stays in order of recency.
         latest.pop(phrase.features, None)
         latest[phrase.features] = phrase
     features = {phrase.mention: phrase.feature_names for phrase in phrases}

@@ -1,1 +1,1 @@
-"""What English resolvers share: mention detection, tree helpers, features and the lexicon."""
+"""What the English resolvers share: mention detection, tree helpers, features and the lexicon."""

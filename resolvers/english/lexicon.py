@@ -1,4 +1,7 @@
-"""Facts about words, from WordNet 3.0 and the US Census first names. See lexicon.NOTICE."""
+"""Look words up in a table built from WordNet 3.0 and the US Census first names.
+
+`scripts/build_lexicon.py` builds the table, and lexicon.NOTICE has its licences.
+"""
 
 import gzip
 import unicodedata
@@ -13,14 +16,14 @@ _FEATURES = {"male": MALE, "female": FEMALE, "animate": ANIMATE, "inanimate": IN
 
 
 class Noun(NamedTuple):
-    """A noun's commonest sense."""
+    """What the lexicon knows about a noun's most frequent sense."""
 
     # WordNet's class, such as "person" or "location"; "organisation" is split from "group".
     category: str
     gender: int
     animacy: int
-    # For a name, its near hypernyms.
-    kinds: frozenset[str]
+    # Only for a name: its nearest hypernyms, such as "city" for *Oslo*.
+    hypernyms: frozenset[str]
 
 
 @cache
@@ -30,38 +33,37 @@ def _rows() -> list[str]:
 
 
 def _without_accents(word: str) -> str:
-    """Both sources are in ASCII."""
-    if word.isascii():
-        return word
+    """Strip accents, because the table is in ASCII."""
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
-def _cells(kind: str, word: str) -> list[str] | None:
+def _look_up(kind: str, word: str) -> list[str]:
+    """Return the cells of the word's row, or none if it has no row."""
     # The table is sorted. Searching it is quicker than building a dict that is mostly unused.
     rows, prefix = _rows(), f"{kind}:{_without_accents(word)}\t"
-    at = bisect_left(rows, prefix)
-    return rows[at].split("\t")[1:] if at < len(rows) and rows[at].startswith(prefix) else None
+    index = bisect_left(rows, prefix)
+    is_listed = index < len(rows) and rows[index].startswith(prefix)
+    return rows[index].split("\t")[1:] if is_listed else []
 
 
 @lru_cache(maxsize=1 << 15)
 def noun(spelling: str) -> Noun | None:
-    """Case matters: *Turkey* is a location and *turkey* an animal."""
-    cells = _cells("noun", spelling)
-    if not cells:
+    """Look up a noun. Case matters: *Turkey* is a location and *turkey* an animal."""
+    if not (cells := _look_up("noun", spelling)):
         return None
-    category, gender, animacy, kinds = cells
-    return Noun(category, _FEATURES[gender], _FEATURES[animacy], frozenset(kinds.split()))
+    category, gender, animacy, hypernyms = cells
+    return Noun(category, _FEATURES[gender], _FEATURES[animacy], frozenset(hypernyms.split()))
 
 
 @lru_cache(maxsize=1 << 12)
 def first_name(name: str) -> int | None:
-    """The gender of a first name, 0 if it is used for both, or None if it is no known name."""
-    cells = _cells("name", name.capitalize())
+    """Return a first name's gender: `UNKNOWN` if both sexes use it, None if it is not listed."""
+    cells = _look_up("name", name.capitalize())
     return _FEATURES[cells[0]] if cells else None
 
 
 @lru_cache(maxsize=1 << 12)
 def places_of(demonym: str) -> tuple[str, ...]:
-    """The names of the place that an adjective such as *Danish* pertains to."""
-    cells = _cells("demonym", demonym)
+    """Return the names of the place that an adjective such as *Danish* pertains to."""
+    cells = _look_up("demonym", demonym)
     return tuple(cells[0].split("|")) if cells else ()

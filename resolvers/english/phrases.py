@@ -1,4 +1,4 @@
-"""A mention with what its words and its tree say about it."""
+"""A mention together with the properties that the English rules read from its words and tree."""
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -6,12 +6,11 @@ from enum import Enum
 from scorer import Document, Mention, Word
 
 from . import features, word_lists
-from .agreement import Agreement
-from .features import PRONOUNS
+from .attributes import AttributeGuesser
 from .syntax import dependents_within, is_plural, relation
 
-_MODIFIERS = frozenset({"amod", "compound", "nummod", "nmod", "flat"})
-_CONTENT_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X", "SYM"})
+_MODIFIERS = word_lists.words("amod compound nummod nmod flat")
+_CONTENT_TAGS = word_lists.words("NOUN PROPN ADJ NUM VERB X SYM")
 
 
 class Determiner(Enum):
@@ -24,39 +23,51 @@ class Determiner(Enum):
 
 
 class Phrase:
-    __slots__ = (
-        *("category", "content", "determiner", "end", "features", "head", "is_group", "is_name"),
-        *("is_nominal", "mention", "modifiers", "name", "pronoun", "role", "sentence", "start"),
-        "family",
-        "text",
-    )
+    """An analysed mention.
 
-    def __init__(self, document: Document, mention: Mention, agreement: Agreement) -> None:
+    Attributes:
+        mention: The mention itself, whose bounds are also in `start` and `end`.
+        head: Its head word.
+        sentence: The index of the head's sentence.
+        role: The head's dependency relation, without its subtype.
+        is_group: Whether it is a coordination, such as *Ann and Bo*.
+        is_name: Whether it is a proper name.
+        is_nominal: Whether it is a name, a coordination, or headed by a noun, number or symbol.
+        pronoun: Its entry in the table of personal pronouns, if it is one.
+        family: That pronoun's nominative form, or "".
+        determiner: The kind of its determiner.
+        text: Its words in lower case, without punctuation or its own possessive *'s*.
+        content: The lower-case lemmas of its content words.
+        modifiers: The adjectives, numbers and nouns that modify its head.
+        name: The words of its name without any title. Empty unless it is a name.
+        category: Its semantic class, such as "person", or "" if that is unknown.
+        features: Its agreement features, as in the module `features`.
+    """
+
+    def __init__(self, document: Document, mention: Mention, guesser: AttributeGuesser) -> None:
         self.mention = mention
         self.start, self.end = mention.start, mention.end
         head = self.head = document.head_of(mention)
         self.sentence = head.sentence
         self.role = relation(head)
-        inside = dependents_within(document, mention)
-        self.is_group = "conj" in [child.deprel for child in inside]
-        self.is_name = _is_name(document, head, inside) and not self.is_group
+        dependents = dependents_within(document, mention)
+        self.is_group = "conj" in [child.deprel for child in dependents]
+        self.is_name = _is_name(document, head, dependents) and not self.is_group
         self.is_nominal = head.upos in ("NOUN", "PROPN", "NUM", "SYM") or self.is_group
-        self.pronoun = None if self.is_nominal else PRONOUNS.get(head.form.lower())
+        self.pronoun = None if self.is_nominal else features.PRONOUNS.get(head.form.lower())
         self.family = self.pronoun.family if self.pronoun else ""
-        self.determiner = _determiner(inside)
+        self.determiner = _determiner(dependents)
         words = document.words[self.start : self.end]
-        self.text = _text(words, head)
-        self.content = frozenset([one.lemma.lower() for one in words if one.upos in _CONTENT_TAGS])
-        self.modifiers = [c for c in inside if relation(c) in _MODIFIERS and c.upos != "PRON"]
-        # The words of a name, less any title: UD makes the first of them the head.
-        self.name: Sequence[Word] = _name(head, inside) if self.is_name else ()
-        self.category, self.features = "", features.THIRD
+        self.text = _normalised_text(words, head)
+        self.content = frozenset([w.lemma.lower() for w in words if w.upos in _CONTENT_TAGS])
+        self.modifiers = [w for w in dependents if relation(w) in _MODIFIERS and w.upos != "PRON"]
+        self.name: Sequence[Word] = _name_words(head, dependents) if self.is_name else ()
         if self.pronoun:
-            self.features = self.pronoun.features
+            self.category, self.features = "", self.pronoun.features
         elif self.is_group:
-            self.features = agreement.of_group(inside)
+            self.category, self.features = "", guesser.of_coordination(dependents)
         else:
-            self.category, self.features = agreement.of(head, inside, self.name)
+            self.category, self.features = guesser.of_mention(head, dependents, self.name)
 
     def contains(self, other: "Phrase") -> bool:
         return self.start <= other.start and other.end <= self.end
@@ -64,9 +75,11 @@ class Phrase:
     def overlaps(self, other: "Phrase") -> bool:
         return self.start < other.end and other.start < self.end
 
-    def sentences_from(self, other: "Phrase") -> str:
-        back = self.sentence - other.sentence
-        return f"{back} sentence{'s' * (back > 1)} back" if back else "in the same sentence"
+    def describe_distance(self, earlier: "Phrase") -> str:
+        """Say how far back an earlier phrase is, for the reason of a link."""
+        distance = self.sentence - earlier.sentence
+        unit = "sentences" if distance > 1 else "sentence"
+        return f"{distance} {unit} back" if distance else "in the same sentence"
 
     @property
     def name_text(self) -> str:
@@ -74,7 +87,7 @@ class Phrase:
 
     @property
     def is_qualified_name(self) -> bool:
-        """With a further name before its head, as in *North Wales*."""
+        """Whether a word of the name comes before its head, as in *North Wales*."""
         return bool(self.name) and self.name[0].position < self.head.position
 
     @property
@@ -83,60 +96,64 @@ class Phrase:
 
     @property
     def is_indefinite(self) -> bool:
-        """With *a*, a quantifier, or no determiner on a plural."""
+        """Whether it has *a* or a quantifier, or is a bare plural."""
         if self.determiner is Determiner.BARE:
             return not self.is_name and not self.pronoun and is_plural(self.head)
         return self.determiner in (Determiner.INDEFINITE, Determiner.QUANTIFIED)
 
     @property
     def feature_names(self) -> tuple[str, ...]:
+        """Its features in words. The third person is the default, and is left out."""
         return features.names(self.features & ~features.THIRD)
 
 
-def analyse(document: Document, mentions: Iterable[Mention]) -> list[Phrase]:
-    agreement = Agreement(document)
-    return [Phrase(document, mention, agreement) for mention in mentions]
+def phrases_of(document: Document, mentions: Iterable[Mention]) -> list[Phrase]:
+    guesser = AttributeGuesser(document)
+    return [Phrase(document, mention, guesser) for mention in mentions]
 
 
-def _text(words: Sequence[Word], head: Word) -> str:
-    """Less punctuation, and the mention's own possessive *'s*."""
-    at = head.position
+def _normalised_text(words: Sequence[Word], head: Word) -> str:
     kept = [
         word.form
         for word in words
-        if word is head or (word.upos != "PUNCT" and (word.upos != "PART" or word.parent != at))
+        if word is head
+        or not (word.upos == "PUNCT" or (word.upos == "PART" and word.parent == head.position))
     ]
     return " ".join(kept).lower()
 
 
-def _is_name(document: Document, head: Word, inside: Sequence[Word]) -> bool:
-    """Taggers miss names, so a capital counts too where no sentence's start explains it."""
+def _is_name(document: Document, head: Word, dependents: Sequence[Word]) -> bool:
     if head.upos != "NOUN" or not head.form[:1].isupper():
         return head.upos == "PROPN"
-    is_inner = head.position > document.sentences[head.sentence].start + 1
-    return (is_inner and not is_plural(head)) or any(child.deprel == "flat" for child in inside)
+    # Taggers miss names, so a capitalised noun counts too, unless it opens its sentence.
+    is_inside_sentence = head.position > document.sentences[head.sentence].start + 1
+    has_flat = any(child.deprel == "flat" for child in dependents)
+    return (is_inside_sentence and not is_plural(head)) or has_flat
 
 
-def _name(head: Word, inside: Sequence[Word]) -> list[Word]:
-    before = [c for c in inside if c.upos == "PROPN" and c.deprel == "compound"]
-    words = sorted([*before, head, *(child for child in inside if relation(child) == "flat")])
-    while words[1:] and word_lists.is_title(words[0].form) and words[0].position <= head.position:
-        del words[0]
-    return words
+def _name_words(head: Word, dependents: Sequence[Word]) -> list[Word]:
+    before = [child for child in dependents if child.upos == "PROPN" and child.deprel == "compound"]
+    name = sorted([*before, head, *(child for child in dependents if relation(child) == "flat")])
+    while len(name) > 1 and word_lists.is_title(name[0].form) and name[0].position <= head.position:
+        del name[0]
+    return name
 
 
-def _determiner(inside: Sequence[Word]) -> Determiner:
-    found = Determiner.BARE
-    for child in inside:
-        form, link = child.form.lower(), relation(child)
+def _determiner(dependents: Sequence[Word]) -> Determiner:
+    determiner = Determiner.BARE
+    for child in dependents:
+        form, role = child.form.lower(), relation(child)
         if child.deprel == "nmod:poss":
             return Determiner.POSSESSIVE
-        if link == "det" and form == "the":
+        if role == "det" and form == "the":
             return Determiner.DEFINITE
-        if link == "det" and form in word_lists.DEMONSTRATIVES:
+        if role == "det" and form in word_lists.DEMONSTRATIVES:
             return Determiner.DEMONSTRATIVE
-        if link == "det" and form in ("a", "an"):
-            found = Determiner.INDEFINITE
-        elif link == "det" or (link == "amod" and form in word_lists.QUANTIFIERS):
-            found = Determiner.QUANTIFIED
-    return found
+        if role == "det" and form in ("a", "an"):
+            determiner = Determiner.INDEFINITE
+        elif role == "det" or (role == "amod" and form in word_lists.QUANTIFIERS):
+            determiner = Determiner.QUANTIFIED
+    return determiner
+
+
+analyse = phrases_of  # TEMP-ALIAS

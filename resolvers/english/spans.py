@@ -1,109 +1,112 @@
-"""The extent of a noun phrase around its head."""
+"""Find the span of the noun phrase, coordination or clause that a word heads."""
 
 from collections.abc import Callable
 from itertools import compress
 
 from scorer import Document, Mention, Word
 
-from .syntax import relation
+from .syntax import dependent, relation
+from .word_lists import words
 
-_INSIDE = frozenset({"det", "amod", "nummod", "compound", "flat", "nmod", "acl", "goeswith"})
-_CLAUSE_AROUND = frozenset({"nsubj", "csubj", "cop", "aux", "mark", "case", "expl"})
-_CONJUNCTS = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
-_PARTNERS = {")": "(", "]": "[", "”": "“", "’": "‘", '"': '"', "'": "'"}
-_PARTNERS |= {opening: closing for closing, opening in _PARTNERS.items()}
+# The dependents that are part of their head's noun phrase.
+_PHRASE_RELATIONS = words("det amod nummod compound flat nmod acl goeswith")
+# The dependents at which a noun phrase stops. In UD, a predicate noun also heads its clause.
+_LEFT_BARRIERS = words("nsubj csubj cop aux mark case expl")
+_RIGHT_BARRIERS = words("nsubj cop")
+_OUTSIDE_CLAUSE = words("cc punct discourse parataxis conj")
+_CONJUNCT_TAGS = words("NOUN PROPN PRON NUM")
+_MATCHING_BRACKET = {")": "(", "]": "[", "”": "“", "’": "‘", '"': '"', "'": "'"}
+_MATCHING_BRACKET |= {opening: closing for closing, opening in _MATCHING_BRACKET.items()}
 
 
 class Spans:
-    """Spans grow only over whole neighbouring subtrees, so no two of them can cross."""
+    """Finds spans in one document.
+
+    A span grows from its head over whole adjacent subtrees only, so no two spans can cross.
+    """
 
     def __init__(self, document: Document, appositions: bool = False) -> None:
         self._document = document
-        self._inside = _INSIDE | {"appos"} if appositions else _INSIDE
+        self._phrase_relations = _PHRASE_RELATIONS | {"appos"} if appositions else _PHRASE_RELATIONS
         size, children = len(document.words), document.children
+        # For each word, the bounds of the contiguous part of its subtree, found bottom up.
         self._starts, self._ends = starts, ends = list(range(size)), list(range(1, size + 1))
-        parents = compress(range(size), children)
-        for at in sorted(parents, key=lambda at: document.words[at].depth, reverse=True):
-            for child in reversed(children[at]):
-                if ends[child.position] == starts[at]:
-                    starts[at] = starts[child.position]
-            for child in children[at]:
-                if starts[child.position] == ends[at]:
-                    ends[at] = ends[child.position]
+        heads = compress(range(size), children)
+        for head in sorted(heads, key=lambda head: document.words[head].depth, reverse=True):
+            for child in reversed(children[head]):
+                if ends[child.position] == starts[head]:
+                    starts[head] = starts[child.position]
+            for child in children[head]:
+                if starts[child.position] == ends[head]:
+                    ends[head] = ends[child.position]
 
     def phrase(self, head: Word) -> Mention:
+        """Return the noun phrase of a head, without any later conjuncts."""
         if not self._document.children[head.position]:
             return Mention.span(head.position, head.position + 1, head.position)
-        return self._grow(head, lambda child: self._belongs(head, child), stop_at="conj")
+        return self._grow(head, lambda child: self._is_in_phrase(head, child), stop_at="conj")
 
     def group(self, head: Word) -> Mention | None:
-        """The whole of a coordination that starts with this head."""
-        children = self._document.children[head.position]
-        if not any(map(self._is_conjunct, children)):
+        """Return the whole coordination whose first conjunct is this head, if there is one."""
+        if not any(map(self._is_conjunct, self._document.children[head.position])):
             return None
         return self._grow(
-            head, lambda child: self._is_conjunct(child) or self._belongs(head, child)
+            head, lambda word: self._is_conjunct(word) or self._is_in_phrase(head, word)
         )
 
     def clause(self, predicate: Word) -> Mention:
-        outside = ("cc", "punct", "discourse", "parataxis", "conj")
-        return self._grow(predicate, lambda child: relation(child) not in outside, whole=True)
+        """Return the clause of a predicate, without any clauses that are coordinated with it."""
+        return self._grow(
+            predicate, lambda word: relation(word) not in _OUTSIDE_CLAUSE, clause=True
+        )
 
     def _is_conjunct(self, word: Word) -> bool:
-        return (
-            word.deprel == "conj"
-            and word.upos in _CONJUNCTS
-            and not any(
-                relation(child) in ("cop", "nsubj")
-                for child in self._document.children[word.position]
-            )
-        )
+        is_nominal_conjunct = word.deprel == "conj" and word.upos in _CONJUNCT_TAGS
+        return is_nominal_conjunct and not dependent(self._document, word, "cop", "nsubj")
 
-    def _belongs(self, head: Word, child: Word) -> bool:
-        link = relation(child)
+    def _is_in_phrase(self, head: Word, child: Word) -> bool:
+        role = relation(child)
         if child.position > head.position:
-            return link in self._inside or (link == "case" and child.upos == "PART")
+            return role in self._phrase_relations or (role == "case" and child.upos == "PART")
         # A clause before its noun, as in *Raised in Leeds, Ada*, is an adjunct.
-        return link in self._inside and link != "acl"
+        return role in self._phrase_relations and role != "acl"
 
     def _grow(
-        self, head: Word, belongs: Callable[[Word], bool], stop_at: str = "", whole: bool = False
+        self, head: Word, belongs: Callable[[Word], bool], stop_at: str = "", clause: bool = False
     ) -> Mention:
-        at = head.position
-        children = self._document.children[at]
-        start = reach = at
+        """Extend a span on each side to the furthest subtree that belongs in it.
+
+        Growth stops at a gap, at a later dependent with the relation `stop_at` and, unless the
+        span is a clause, at a barrier.
+        """
+        position = head.position
+        children = self._document.children[position]
+        start = edge = position
         for child in reversed(children):
-            if child.position < at:
-                if self._ends[child.position] != reach:
+            if child.position < position:
+                is_barrier = not clause and relation(child) in _LEFT_BARRIERS
+                if is_barrier or self._ends[child.position] != edge:
                     break
-                if not whole and relation(child) in _CLAUSE_AROUND:
-                    break
-                reach = self._starts[child.position]
+                edge = self._starts[child.position]
                 if belongs(child):
-                    start = reach
-        end = reach = at + 1
+                    start = edge
+        end = edge = position + 1
         for child in children:
-            if child.position > at:
-                if self._starts[child.position] != reach:
+            if child.position > position:
+                role = relation(child)
+                is_barrier = role == stop_at or (not clause and role in _RIGHT_BARRIERS)
+                if is_barrier or self._starts[child.position] != edge:
                     break
-                link = relation(child)
-                if link == stop_at or (not whole and link in ("nsubj", "cop")):
-                    break
-                reach = self._ends[child.position]
+                edge = self._ends[child.position]
                 if belongs(child):
-                    end = reach
-        return self._trimmed(start, end, at)
-
-    def _trimmed(self, start: int, end: int, head: int) -> Mention:
-        while start < head and self._is_loose(start, start + 1, end):
+                    end = edge
+        while start < position and self._is_stray_punctuation(start, start + 1, end):
             start += 1
-        while end - 1 > head and self._is_loose(end - 1, start, end - 1):
+        while end - 1 > position and self._is_stray_punctuation(end - 1, start, end - 1):
             end -= 1
-        return Mention.span(start, end, head)
+        return Mention.span(start, end, position)
 
-    def _is_loose(self, at: int, start: int, end: int) -> bool:
-        """Punctuation, unless it is a bracket whose partner lies between `start` and `end`."""
-        word = self._document.words[at]
-        return (
-            word.upos == "PUNCT" and _PARTNERS.get(word.form) not in self._document.forms[start:end]
-        )
+    def _is_stray_punctuation(self, position: int, start: int, end: int) -> bool:
+        """Return whether a word is punctuation with no matching bracket from `start` to `end`."""
+        word, forms = self._document.words[position], self._document.forms
+        return word.upos == "PUNCT" and _MATCHING_BRACKET.get(word.form) not in forms[start:end]

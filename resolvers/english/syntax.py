@@ -1,4 +1,4 @@
-"""Questions about a Universal Dependencies tree."""
+"""Helpers for walking a Universal Dependencies tree."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,7 +17,7 @@ def _without_subtype(deprel: str) -> str:
 
 
 def relation(word: Word) -> str:
-    """The universal relation. Subtypes differ between treebank releases, so few rules use them."""
+    """Return the word's relation without its subtype, since subtypes vary between treebanks."""
     return _without_subtype(word.deprel)
 
 
@@ -26,17 +26,20 @@ def parent(document: Document, word: Word) -> Word | None:
 
 
 def ancestors(document: Document, word: Word) -> Iterator[Word]:
+    """Yield the word's parent, its parent's parent and so on, up to the root."""
     while word.parent != ROOT:
         word = document.words[word.parent]
         yield word
 
 
 def dependents(document: Document, word: Word, *relations: str) -> list[Word]:
+    """Return the word's dependents that have any of these relations."""
     children = document.children[word.position]
     return [child for child in children if _without_subtype(child.deprel) in relations]
 
 
 def dependent(document: Document, word: Word, *relations: str) -> Word | None:
+    """Return the word's first dependent that has any of these relations."""
     for child in document.children[word.position]:
         if _without_subtype(child.deprel) in relations:
             return child
@@ -44,12 +47,13 @@ def dependent(document: Document, word: Word, *relations: str) -> Word | None:
 
 
 def dependents_within(document: Document, mention: Mention) -> list[Word]:
-    """Those of the head's dependents that lie inside the mention."""
+    """Return those of the head's dependents that lie inside the mention."""
     first, last = mention.nodes[0], mention.nodes[-1]
-    return [one for one in document.children[int(mention.head)] if first <= one.position <= last]
+    return [word for word in document.children[int(mention.head)] if first <= word.position <= last]
 
 
 def dominates(document: Document, upper: Word, lower: Word) -> bool:
+    """Return whether `upper` is an ancestor of `lower`."""
     if upper.sentence != lower.sentence or upper.depth >= lower.depth:
         return False
     while lower.depth > upper.depth:
@@ -67,22 +71,22 @@ def is_plural(word: Word) -> bool:
 
 
 def subject_of(document: Document, predicate: Word) -> Word | None:
-    """The predicate's own subject, or the one that it shares or is controlled by."""
+    """Return the predicate's subject. If it has none, return its shared or controlling one."""
     while not (subject := dependent(document, predicate, "nsubj")):
-        above = parent(document, predicate)
-        link = relation(predicate)
-        if above is None or link not in ("xcomp", "conj", "advcl", "acl"):
+        governor = parent(document, predicate)
+        role = relation(predicate)
+        if governor is None or role not in ("xcomp", "conj", "advcl", "acl"):
             return None
-        if link == "acl":
-            return above
-        if link == "xcomp" and (controller := dependent(document, above, "obj", "iobj")):
+        if role == "acl":
+            return governor
+        if role == "xcomp" and (controller := dependent(document, governor, "obj", "iobj")):
             return controller
-        predicate = above
+        predicate = governor
     return subject
 
 
 def clause_of(document: Document, word: Word) -> Word:
-    """The predicate of the smallest clause that holds the word."""
+    """Return the predicate of the smallest clause that contains the word."""
     while word.parent != ROOT and relation(word) not in CLAUSES:
         if dependent(document, word, "nsubj"):
             break

@@ -1,9 +1,10 @@
 """Closed classes of English, written from general knowledge and not extracted from a corpus."""
 
-from .features import FEMALE, MALE
+from .features import FEMALE, MALE, UNKNOWN
 
 
 def words(text: str) -> frozenset[str]:
+    """Make a set from words that are separated by spaces."""
     return frozenset(text.split())
 
 
@@ -11,21 +12,18 @@ MALE_TITLES = words("mr mister sir lord king prince duke father brother uncle co
 FEMALE_TITLES = words(
     "mrs ms miss madam madame dame lady queen princess duchess mother sister aunt countess empress"
 )
-TITLES = (
-    MALE_TITLES
-    | FEMALE_TITLES
-    | words(
-        "dr doctor prof professor president senator governor mayor judge justice minister captain "
-        "general colonel major sergeant admiral rev reverend pope bishop rabbi secretary chancellor"
-    )
+_UNGENDERED_TITLES = words(
+    "dr doctor prof professor president senator governor mayor judge justice minister captain "
+    "general colonel major sergeant admiral rev reverend pope bishop rabbi secretary chancellor"
 )
+TITLES = MALE_TITLES | FEMALE_TITLES | _UNGENDERED_TITLES
 DEMONSTRATIVES = words("this that these those")
 QUANTIFIERS = words("each every no any some many several few much all both either neither another")
 PERSONAL_INDEFINITES = words(
     "someone somebody anyone anybody everyone everybody nobody who whom whose whoever"
 )
 IMPERSONAL_INDEFINITES = words("something anything everything nothing what which whatever")
-# Preposition and bare noun, as in *for instance*.
+# Pairs of a preposition and a bare noun that does not refer, as in *for instance*.
 IDIOMS = frozenset(
     (preposition, noun)
     for preposition, nouns in {
@@ -42,9 +40,9 @@ IDIOMS = frozenset(
 )
 # Nouns that only quantify or hedge the noun after *of*.
 QUANTITY_NOUNS = words("lot lots couple bunch bit sort kind plenty")
-NO_THINGS = words("etc etc. a.m. p.m. am pm")
+NON_REFERRING_ABBREVIATIONS = words("etc etc. a.m. p.m. am pm")
 PLURAL_DETERMINERS = words("these those both all some many several few most others")
-# Plural persons that WordNet files as groups.
+# Plural nouns for persons, which WordNet classes as groups.
 PEOPLE = words("people folks police")
 
 
@@ -53,6 +51,6 @@ def is_title(form: str) -> bool:
 
 
 def title_gender(form: str) -> int:
-    """0 for a title such as *Dr.*, and for any other word."""
+    """Return the gender that a title shows. It is `UNKNOWN` for *Dr.* and for other words."""
     title = form.lower().rstrip(".")
-    return MALE if title in MALE_TITLES else FEMALE if title in FEMALE_TITLES else 0
+    return MALE if title in MALE_TITLES else FEMALE if title in FEMALE_TITLES else UNKNOWN

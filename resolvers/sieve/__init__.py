@@ -1,39 +1,46 @@
-"""Deterministic passes over UD trees, the surest first, with a reason for every link."""
+"""Deterministic passes over UD trees, the surest first, with a reason for every link.
+
+This is a multi-pass sieve after Raghunathan et al. 2010 and Lee et al. 2013. Each pass is a
+function that links mentions in a shared `Discourse`, and has an option that switches it off.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from .. import Document, Mention, Resolution
 from ..contract import Resolve
-from . import clauses, constructions, dialogue, heads, meaning, names, pronouns, strings
+from . import clauses, constructions, head_match, lexical_match, name_match, pronouns, text_match
 from .discourse import Discourse
 from .options import Options
+from .speaker_match import speaker
 
 __all__ = ["ABLATIONS", "PASSES", "Options", "load"]
 
+# The passes by name, in the order in which they run.
 PASSES: dict[str, Callable[[Discourse], None]] = {
-    "speaker": dialogue.speaker,
-    "exact": strings.exact,
-    "relaxed": strings.relaxed,
+    "speaker": speaker,
+    "exact": text_match.exact,
+    "relaxed": text_match.relaxed,
     "appos": constructions.appos,
     "pred": constructions.pred,
     "relpron": constructions.relpron,
-    "acronym": strings.acronym,
+    "acronym": text_match.acronym,
     "reflexive": constructions.reflexive,
     "extraposition": clauses.extraposition,
-    "strict_a": heads.strict_a,
-    "strict_b": heads.strict_b,
-    "strict_c": heads.strict_c,
-    "elaboration": heads.elaboration,
-    "proper_head": names.proper_head,
-    "relaxed_head": names.relaxed_head,
-    "demonym": meaning.demonym,
-    "hypernym": meaning.hypernym,
+    "strict_a": head_match.strict_a,
+    "strict_b": head_match.strict_b,
+    "strict_c": head_match.strict_c,
+    "elaboration": head_match.elaboration,
+    "proper_head": name_match.proper_head,
+    "relaxed_head": name_match.relaxed_head,
+    "demonym": lexical_match.demonym,
+    "hypernym": lexical_match.hypernym,
     "cataphora": pronouns.cataphora,
     "pronoun": pronouns.pronoun,
     "demonstrative": pronouns.demonstrative,
     "deixis": clauses.deixis,
 }
+# The variants that `harness ablate` tries, besides switching each pass on or off.
 ABLATIONS: dict[str, dict[str, object]] = {
     "Hobbs order": {"order": "hobbs"},
     "salience order": {"order": "salience"},
@@ -54,17 +61,22 @@ ABLATIONS: dict[str, dict[str, object]] = {
 
 
 def load(options: Options) -> Resolve:
+    """Return the sieve with these options."""
     return partial(_resolve, options)
 
 
 def _resolve(options: Options, document: Document, mentions: Sequence[Mention]) -> Resolution:
-    return sift(document, mentions, options).resolution()
+    return run_passes(document, mentions, options).resolution()
 
 
-def sift(document: Document, mentions: Sequence[Mention], options: Options) -> Discourse:
+def run_passes(document: Document, mentions: Sequence[Mention], options: Options) -> Discourse:
+    """Run the passes that are switched on, and return the state that they leave."""
     discourse = Discourse(document, mentions, options)
     for name, run in PASSES.items():
         if getattr(options, name):
             discourse.rule = name
             run(discourse)
     return discourse
+
+
+sift = run_passes  # TEMP-ALIAS

@@ -1,4 +1,4 @@
-"""One document's mentions and entities as the passes build them up."""
+"""The state that the passes share: one document's mentions, and its entities so far."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,16 +6,17 @@ from scorer import Word
 from scorer.document import reading_order
 
 from .. import Decision, Document, Evidence, Link, Mention, Resolution
-from ..english.agreement import Agreement
-from ..english.features import clash
+from ..english.attributes import AttributeGuesser
+from ..english.features import UNKNOWN, disagreement
 from ..english.phrases import Phrase
 from ..english.spans import Spans
+from .constraints import Constraints, constraints_of, surnames_in
 from .extra_mentions import extra_mentions
-from .identity import Identity, identity_of, surnames_in
-from .it_classes import ItClass, class_of
+from .nonreferential_it import classify_it
 from .options import Options
-from .voices import voices_of
+from .quote_attribution import speech_contexts
 
+# Candidates that a pass turned down, each with the reason.
 Rejected = list[tuple[Mention, str | Evidence]]
 
 
@@ -24,155 +25,165 @@ def _nominals_first(phrase: Phrase) -> tuple[bool, int, int]:
 
 
 class Entity:
-    __slots__ = ("content", "features", "first", "identity", "members", "voice")
+    """A cluster of mentions, with their attributes pooled."""
 
-    def __init__(self, phrase: Phrase, identity: Identity) -> None:
+    def __init__(self, phrase: Phrase, constraints: Constraints) -> None:
         self.members = [phrase]
-        self.identity = identity
-        # Its first noun or name, if it has one.
-        self.first = phrase
+        self.constraints = constraints
+        # Its first noun or name or, if it has neither, its first mention.
+        self.representative = phrase
         self.features = phrase.features
         self.content = set(phrase.content)
-        # The speaker whose *I* it holds.
-        self.voice: str | None = None
+        # If it includes an *I* outside quotations, the speaker who says that.
+        self.speaker_id: str | None = None
 
     def absorb(self, other: "Entity") -> None:
         self.members += other.members
-        self.first = min(self.first, other.first, key=_nominals_first)
+        self.representative = min(self.representative, other.representative, key=_nominals_first)
         self.features |= other.features
         self.content |= other.content
-        self.identity = self.identity.joined(other.identity)
-        self.voice = self.voice or other.voice
+        self.constraints = self.constraints.merged(other.constraints)
+        self.speaker_id = self.speaker_id or other.speaker_id
 
 
 class Discourse:
+    """One document's mentions and entities, with a record of every decision.
+
+    Attributes:
+        rule: The name of the pass that is running.
+        speech_contexts: For each word position, who says that word and to whom.
+        phrases: The given and the extra mentions, in reading order.
+        nominals: Those of them that are nouns or names.
+        headed_by: By word position, the mention that the word heads, other than a coordination.
+        linked: The mentions that have found an antecedent.
+        hidden: The mentions that take part in links but are never output.
+        nonreferential: Each *it* that has no noun phrase as its antecedent, with the reason.
+    """
+
     def __init__(self, document: Document, mentions: Sequence[Mention], options: Options) -> None:
         self.document = document
         self.options = options
-        # The pass that is running.
         self.rule = ""
         self.spans = Spans(document)
-        self.voices = voices_of(document)
-        self._agreement = Agreement(document, surnames_in(document))
-        self._entities: dict[Phrase, Entity] = {}
-        self._by_span: dict[tuple[int, int], Phrase] = {}
-        # The smallest mention that each word heads, and the coordination that it heads.
+        self.speech_contexts = speech_contexts(document)
+        self.voices = self.speech_contexts  # TEMP-ALIAS
         self.headed_by: dict[int, Phrase] = {}
-        self.group_at: dict[int, Phrase] = {}
-        self._links: list[Link] = []
-        self._decisions: list[Decision] = []
-        # The mentions that have found an antecedent.
         self.linked: set[Phrase] = set()
         self.hidden: set[Phrase] = set()
-        given = [self._enter(mention) for mention in mentions]
-        extra = [self.add(m) for m in extra_mentions(document, set(self.headed_by), self.spans)]
-        self._given = set(given)
-        self.phrases = sorted(
-            dict.fromkeys([*given, *extra]), key=lambda p: reading_order(p.mention)
-        )
+        self._guesser = AttributeGuesser(document, surnames_in(document))
+        self._entities: dict[Phrase, Entity] = {}
+        self._by_span: dict[tuple[int, int], Phrase] = {}
+        self._groups: dict[int, Phrase] = {}
+        self._links: list[Link] = []
+        self._given = {self._register(mention) for mention in mentions}
+        for mention in extra_mentions(document, set(self.headed_by), self.spans):
+            self.add(mention)
+        self.phrases = sorted(self._entities, key=lambda phrase: reading_order(phrase.mention))
         self.nominals = [phrase for phrase in self.phrases if phrase.is_nominal]
-        self.it_classes: dict[Phrase, ItClass] = {}
-        self._class_each_it()
+        self.nonreferential = {
+            phrase: use
+            for phrase in self.phrases
+            if phrase.text == "it" and (use := classify_it(document, phrase.head, options))
+        }
+        self._decisions = [
+            Decision(phrase.mention, "it", use.reason)
+            for phrase, use in self.nonreferential.items()
+        ]
 
-    def _enter(self, mention: Mention) -> Phrase:
-        phrase = Phrase(self.document, mention, self._agreement)
-        self._entities[phrase] = Entity(phrase, identity_of(self.document, phrase))
+    def _register(self, mention: Mention) -> Phrase:
+        phrase = Phrase(self.document, mention, self._guesser)
+        self._entities[phrase] = Entity(phrase, constraints_of(self.document, phrase))
         self._by_span[phrase.start, phrase.end] = phrase
-        (self.group_at if phrase.is_group else self.headed_by)[phrase.head.position] = phrase
+        (self._groups if phrase.is_group else self.headed_by)[phrase.head.position] = phrase
         return phrase
 
     def add(self, mention: Mention) -> Phrase:
-        """A mention of the sieve's own, which is output only if it is linked."""
-        return self._by_span.get((mention.start, mention.end)) or self._enter(mention)
+        """Return the phrase with this span. If it is new, it will be output only if linked."""
+        return self._by_span.get((mention.start, mention.end)) or self._register(mention)
 
-    def add_hidden(self, word: Word) -> Phrase:
-        """A relative pronoun, which passes its links on and has no features of its own."""
-        mention = Mention.span(word.position, word.position + 1, word.position)
-        phrase = self.add(mention)
+    def add_relative_pronoun(self, word: Word) -> Phrase:
+        """Add a hidden mention without features, through which other mentions can be linked."""
+        phrase = self.add(Mention.span(word.position, word.position + 1, word.position))
         if phrase not in self._given and phrase not in self.hidden:
             self.hidden.add(phrase)
-            self._entities[phrase].features = 0
-            self._entities[phrase].identity = Identity()
+            self._entities[phrase].features = UNKNOWN
+            self._entities[phrase].constraints = Constraints()
         return phrase
 
-    def _class_each_it(self) -> None:
-        for phrase in self.phrases:
-            if phrase.text == "it" and (
-                found := class_of(self.document, phrase.head, self.options)
-            ):
-                self.it_classes[phrase] = found
-                self._decisions.append(Decision(phrase.mention, "it", found.reason))
-
-    def whole(self, word: Word | None) -> Phrase | None:
-        """The largest mention that the word heads."""
-        return word and (self.group_at.get(word.position) or self.headed_by.get(word.position))
+    def largest_phrase(self, word: Word | None) -> Phrase | None:
+        """Return the largest mention that the word heads, which may be a coordination."""
+        return word and (self._groups.get(word.position) or self.headed_by.get(word.position))
 
     @property
     def all_phrases(self) -> Iterable[Phrase]:
-        """With those that the passes have added."""
+        """`phrases` and the mentions that the passes have added since."""
         return self._entities
 
     def entity(self, phrase: Phrase) -> Entity:
         return self._entities[phrase]
 
-    def looks_back(self, phrase: Phrase) -> bool:
-        """Only an entity's first noun or name looks for an antecedent by its words."""
-        return self._entities[phrase].first is phrase
+    def is_representative(self, phrase: Phrase) -> bool:
+        """Only an entity's representative mention looks for an antecedent by its words."""
+        return self._entities[phrase].representative is phrase
 
-    def is_banned(self, phrase: Phrase) -> bool:
+    def is_singleton(self, phrase: Phrase) -> bool:
+        return len(self._entities[phrase].members) == 1
+
+    def is_banned_indefinite(self, phrase: Phrase) -> bool:
         return self.options.ban_indefinite and phrase.is_indefinite
 
     def is_pleonastic(self, phrase: Phrase) -> bool:
-        return phrase in self.it_classes and self.it_classes[phrase].is_pleonastic
+        return phrase in self.nonreferential and self.nonreferential[phrase].is_pleonastic
 
-    def disagreement(self, phrase: Phrase, other: Phrase) -> str:
-        return clash(self._entities[phrase].features, self._entities[other].features)
+    def disagreement(self, phrase: Phrase, candidate: Phrase) -> str:
+        """Say how the two entities' pooled features disagree, or return "" if they agree."""
+        return disagreement(self._entities[phrase].features, self._entities[candidate].features)
 
-    def contradiction(self, phrase: Phrase, other: Phrase) -> str:
-        """Why the two entities can never be one; empty if they can."""
-        one, theirs = self._entities[phrase], self._entities[other]
-        if one.voice and theirs.voice and one.voice != theirs.voice:
+    def contradiction(self, phrase: Phrase, candidate: Phrase) -> str:
+        """Say why the two entities can never be merged, or return "" if they can."""
+        entity, other = self._entities[phrase], self._entities[candidate]
+        if entity.speaker_id and other.speaker_id and entity.speaker_id != other.speaker_id:
             return "the two are different speakers"
-        return one.identity.contradiction(theirs.identity)
+        return entity.constraints.contradiction(other.constraints)
 
-    def link(
-        self,
-        phrase: Phrase,
-        antecedent: Phrase,
-        evidence: str | Evidence,
-        rejected: Rejected | None = None,
-    ) -> None:
-        """The one place where entities merge, unless they contradict each other."""
-        one, other = self._entities[phrase], self._entities[antecedent]
-        if one is other:
+    def link(self, phrase: Phrase, antecedent: Phrase, evidence: str | Evidence) -> None:
+        """Merge the two entities, unless they contradict each other. Every merge happens here."""
+        entity, other = self._entities[phrase], self._entities[antecedent]
+        if entity is other:
             return
         if reason := self.contradiction(phrase, antecedent):
-            self.note(phrase, "", [(antecedent.mention, reason)])
+            self.reject(phrase, antecedent, reason)
             return
-        smaller, larger = (one, other) if len(one.members) < len(other.members) else (other, one)
+        is_smaller = len(entity.members) < len(other.members)
+        smaller, larger = (entity, other) if is_smaller else (other, entity)
         larger.absorb(smaller)
         self._entities.update(dict.fromkeys(smaller.members, larger))
         self._links.append(Link(phrase.mention, antecedent.mention, self.rule, evidence))
         self.linked.add(phrase)
-        if rejected:
-            self.note(phrase, "", rejected)
 
     def note(self, phrase: Phrase, note: str | Evidence, rejected: Rejected | None = None) -> None:
+        """Record what the running pass considered for a mention, for `harness explain`."""
         self._decisions.append(Decision(phrase.mention, self.rule, note, rejected or ()))
 
-    def _is_output(self, phrase: Phrase, entity: Iterable[Phrase]) -> bool:
+    def reject(self, phrase: Phrase, candidate: Phrase, reason: str) -> None:
+        """Record why the running pass did not link a mention to its one candidate."""
+        self.note(phrase, "", [(candidate.mention, reason)])
+
+    def _is_output(self, phrase: Phrase, members: Iterable[Phrase]) -> bool:
         if phrase in self.hidden:
             return False
-        if any(other is not phrase and other not in self.hidden for other in entity):
+        if any(other is not phrase and other not in self.hidden for other in members):
             return True
         return phrase in self._given and not self.is_pleonastic(phrase)
 
     def resolution(self) -> Resolution:
         entities = [entity.members for entity in dict.fromkeys(self._entities.values())]
         return Resolution(
-            [[phrase.mention for phrase in entity] for entity in entities],
-            self._links,
-            {p.mention for entity in entities for p in entity if not self._is_output(p, entity)},
-            self._decisions,
-            {phrase.mention: phrase.feature_names for phrase in self._entities},
+            entities=[[phrase.mention for phrase in entity] for entity in entities],
+            links=self._links,
+            hidden={
+                p.mention for entity in entities for p in entity if not self._is_output(p, entity)
+            },
+            decisions=self._decisions,
+            features={phrase.mention: phrase.feature_names for phrase in self._entities},
         )

@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Options:
-    # The passes, in the order in which they run.
+    # One switch for each pass, in the order in which they run.
     speaker: bool = True
     exact: bool = True
     relaxed: bool = False
@@ -31,19 +31,20 @@ class Options:
 
     # How many sentences back a pronoun looks.
     window: int = 3
+    # How a pronoun's candidates are ranked; see `pronoun_ranking`.
     order: Literal["cues", "hobbs", "salience", "recency"] = "cues"
     # A pronoun that may be a person prefers entities that are known to be animate.
     prefer_animate: bool = True
-    # *They* may take a singular collective.
+    # *They* may refer to a singular collective, such as *the team*.
     notional_they: bool = True
-    # The tests that class an *it*.
+    # The tests for an *it* that has no noun phrase as antecedent; see `nonreferential_it`.
     it_weather: bool = True
     it_clause: bool = False
     it_object: bool = True
     it_event: bool = False
-    # An indefinite takes an antecedent by its head only if it is specific and near.
+    # Head matching links an indefinite to an antecedent only if it is specific and near.
     ban_indefinite: bool = True
-    # A pronoun takes no antecedent such as *nobody* or *each town*.
+    # A pronoun cannot refer to a phrase such as *nobody* or *each town* in an earlier sentence.
     ban_quantified: bool = True
 
     def __post_init__(self) -> None:

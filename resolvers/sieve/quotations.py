@@ -1,4 +1,4 @@
-"""Finding quotations, and the verbs that they are quoted after."""
+"""Find quotations, and the speech verbs that report them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from scorer import Document, Word
 from ..english.syntax import dependent, dependents, parent, relation
 from ..english.word_lists import words
 
+# For each opening quotation mark, the marks that may close it.
 _CLOSING = {
     '"': ('"', "”"),
     "“": ("”", '"'),
@@ -16,10 +17,10 @@ _CLOSING = {
     "``": ("''",),
     "«": ("»",),
 }
-# In a file without paragraphs, a mark that was never closed must not swallow the rest.
-_LONGEST_QUOTATION = 400
-# In words: how far a speech verb may stand from its quotation, where the tree does not join them.
-_LONGEST_TAG = 5
+# In words. Without this limit, an unclosed mark could run to the end of a file without paragraphs.
+_MAX_QUOTATION_WORDS = 400
+# How many words after a quotation are searched for a speech verb, if the tree shows none.
+_MAX_TAG_WORDS = 5
 _SPEECH_VERBS = words(
     "say tell ask answer reply add state write explain shout whisper cry call continue remark note "
     "comment declare insist think wonder mutter exclaim announce claim recall respond argue "
@@ -29,38 +30,43 @@ _SPEECH_VERBS = words(
 
 
 class Quotation(NamedTuple):
-    # Without its marks.
+    # Word positions, with the quotation marks and the end excluded.
     start: int
     end: int
     paragraph: int
-    # False where it runs on into the next paragraph.
+    # False if it continues into the next paragraph.
     is_closed: bool = True
 
 
 def quotations_of(document: Document) -> Iterator[Quotation]:
-    """The outermost ones. One that is still open ends with its paragraph."""
+    """Yield the outermost quotations. One that is never closed ends with its paragraph."""
     paragraph, start = 0, 0
     closers: tuple[str, ...] = ()
     forms = document.forms
     has_spacing = not all(word.space_after for word in document.words)
     for sentence in document.sentences:
-        if sentence.opens_paragraph or (closers and sentence.start - start > _LONGEST_QUOTATION):
+        if sentence.opens_paragraph or sentence.start - start > _MAX_QUOTATION_WORDS:
             if closers and start < sentence.start:
                 yield Quotation(start, sentence.start, paragraph, is_closed=False)
             paragraph, closers = paragraph + sentence.opens_paragraph, ()
         for word in document.words[sentence.start : sentence.end]:
-            at = word.position
-            if word.form in closers and (word.upos == "PUNCT" or not forms[at - 1][-1:].isalnum()):
-                if start < at:
-                    yield Quotation(start, at, paragraph)
+            position = word.position
+            if word.form in closers and not _is_apostrophe(word, forms[position - 1]):
+                if start < position:
+                    yield Quotation(start, position, paragraph)
                 closers = ()
-            elif not closers and _opens(word, has_spacing, is_last=at + 1 == sentence.end):
-                start, closers = at + 1, _CLOSING[word.form]
+            elif not closers and _opens(word, has_spacing, is_last=position + 1 == sentence.end):
+                start, closers = position + 1, _CLOSING[word.form]
     if closers and start < len(forms):
         yield Quotation(start, len(forms), paragraph)
 
 
+def _is_apostrophe(mark: Word, previous_form: str) -> bool:
+    return mark.upos != "PUNCT" and previous_form[-1:].isalnum()
+
+
 def _opens(word: Word, has_spacing: bool, is_last: bool) -> bool:
+    """Return whether a word opens a quotation. For a straight mark, its tag or spacing decides."""
     if word.upos != "PUNCT" or word.form not in _CLOSING:
         return False
     if word.form not in ('"', "'"):
@@ -69,14 +75,16 @@ def _opens(word: Word, has_spacing: bool, is_last: bool) -> bool:
 
 
 def speech_verb(document: Document, start: int, end: int) -> Word | None:
+    """Return the verb that reports the quotation from `start` to `end`, if there is one."""
+
     def is_verb_outside(word: Word) -> bool:
         return word.upos == "VERB" and not start <= word.position < end
 
     for word in document.words[start:end]:
-        above = parent(document, word) if word.upos != "PUNCT" else None
+        verb = parent(document, word) if word.upos != "PUNCT" else None
         is_clause = relation(word) in ("ccomp", "parataxis")
-        if above and is_verb_outside(above) and (is_clause or above.lemma in _SPEECH_VERBS):
-            return above
+        if verb and is_verb_outside(verb) and (is_clause or verb.lemma in _SPEECH_VERBS):
+            return verb
         for child in dependents(document, word, "parataxis"):
             if is_verb_outside(child) and dependent(document, child, "nsubj"):
                 return child
@@ -84,10 +92,10 @@ def speech_verb(document: Document, start: int, end: int) -> Word | None:
 
 
 def _verb_after(document: Document, end: int) -> Word | None:
-    """After *?* or *!*, a tag such as *Ada asked* may have been made a sentence of its own."""
+    """Find a tag such as *Ada asked* that was split off as a new sentence after *?* or *!*."""
     if document.forms[end - 1] == ".":
         return None
-    for word in document.words[end + 1 : end + 1 + _LONGEST_TAG]:
+    for word in document.words[end + 1 : end + 1 + _MAX_TAG_WORDS]:
         sentence = document.sentences[word.sentence]
         if word.upos == "PUNCT" or (sentence.opens_paragraph and sentence.start > end):
             break

@@ -1,6 +1,7 @@
-"""Points for and against an entity as a pronoun's antecedent.
+"""Score an entity as a pronoun's antecedent, by adding up points for the cues that it shows.
 
-Four points make an antecedent about e times as likely. `scripts/fit_cues.py` fits them.
+The points are the rounded weights of a log-linear ranker: four points make an antecedent about
+e times as likely. `scripts/fit_cues.py` fits them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from ..english.phrases import Determiner, Phrase
 from ..english.syntax import dependent, dominates, parent
 from .discourse import Discourse
 
-# What follows a comma only tells two cues apart, and is not shown.
+# The names appear in the reasons of links, up to any comma.
 POINTS = {
     "another person has been the subject since": -2,
     "the one who is speaking": -5,
@@ -45,23 +46,29 @@ POINTS = {
     "a later conjunct": -7,
     "part of a compound": -12,
 }
-# Under this, the antecedent is more likely a clause or something unsaid.
-LEAST_POINTS = -4
-_MOST_COUNTED_RIVALS = 6
-_ROLES = {
+# If no candidate has this many points, the pronoun more likely means a clause or something unsaid.
+MIN_POINTS = -4
+_MAX_COUNTED_RIVALS = 6
+# The number of mentions from which an entity counts as often mentioned.
+_OFTEN = 5
+_ROLE_CUES = {
     "obl": "oblique",
     "nmod": "inside a noun phrase",
     "conj": "a later conjunct",
     "compound": "part of a compound",
 }
-_DETERMINERS = {
+_DETERMINER_CUES = {
     Determiner.DEMONSTRATIVE: "demonstrative",
     Determiner.INDEFINITE: "newly introduced",
     Determiner.QUANTIFIED: "quantified",
 }
+# The agreeing entities that are nearer to the pronoun than the one being scored, as their mentions.
+_Rivals = Sequence[Sequence[Phrase]]
 
 
 class Cue(NamedTuple):
+    """A key of `POINTS`, and how many times it applies."""
+
     name: str
     times: int = 1
 
@@ -73,53 +80,52 @@ class Cue(NamedTuple):
         return f"{self.name.partition(',')[0]} {self.points:+}"
 
 
-def cues(
-    discourse: Discourse,
-    pronoun: Phrase,
-    mentions: Sequence[Phrase],
-    rivals: Sequence[Sequence[Phrase]],
+def cues_for(
+    discourse: Discourse, pronoun: Phrase, mentions: Sequence[Phrase], rivals: _Rivals
 ) -> list[Cue]:
-    """`mentions` are one entity's, nearest first; `rivals` are nearer entities that agree."""
+    """Return the cues of one entity. `mentions` are its candidate mentions, nearest first."""
     return [
-        *_grammar(discourse, pronoun, mentions),
-        *_form(mentions[0]),
-        *_entity(discourse, pronoun, mentions[0]),
-        *_distance(discourse, pronoun, mentions[0], len(rivals)),
-        *_story(discourse, pronoun, mentions[0], rivals),
+        *_syntax_cues(discourse, pronoun, mentions),
+        *_form_cues(mentions[0]),
+        *_entity_cues(discourse, pronoun, mentions[0]),
+        *_distance_cues(discourse, pronoun, mentions[0], rivals),
+        *_narrative_cues(discourse, pronoun, mentions[0], rivals),
     ]
 
 
-def _grammar(discourse: Discourse, pronoun: Phrase, mentions: Sequence[Phrase]) -> Iterator[Cue]:
+def _syntax_cues(
+    discourse: Discourse, pronoun: Phrase, mentions: Sequence[Phrase]
+) -> Iterator[Cue]:
     document, nearest = discourse.document, mentions[0]
-    latest = [one for one in mentions if one.sentence == nearest.sentence]
-    subjects = [one for one in latest if one.role == "nsubj"]
+    in_nearest_sentence = [mention for mention in mentions if mention.sentence == nearest.sentence]
+    subjects = [mention for mention in in_nearest_sentence if mention.role == "nsubj"]
     if subjects:
         yield Cue("subject")
     if pronoun.is_possessive:
         verbs = filter(None, (parent(document, subject.head) for subject in subjects))
         if any(dominates(document, verb, pronoun.head) for verb in verbs):
             yield Cue("subject above the possessive")
-    if any(one.role == pronoun.role for one in latest):
+    if any(mention.role == pronoun.role for mention in in_nearest_sentence):
         yield Cue("same role")
     if verb := parent(document, pronoun.head):
         verbs = filter(None, (parent(document, m.head) for m in mentions if m.role == pronoun.role))
         if any(other.lemma == verb.lemma for other in verbs):
             yield Cue("same verb")
-    if nearest.role in _ROLES and not nearest.is_possessive:
-        yield Cue(_ROLES[nearest.role])
+    if nearest.role in _ROLE_CUES and not nearest.is_possessive:
+        yield Cue(_ROLE_CUES[nearest.role])
     if dependent(document, nearest.head, "cop"):
         yield Cue("a predicate")
     if nearest.contains(pronoun):
         yield Cue("its clause holds the possessive")
 
 
-def _form(nearest: Phrase) -> Iterator[Cue]:
+def _form_cues(nearest: Phrase) -> Iterator[Cue]:
     if nearest.pronoun:
         yield Cue("pronoun")
     if nearest.is_group and nearest.head.upos not in ("PROPN", "PRON"):
         yield Cue("a list of things")
-    if nearest.determiner in _DETERMINERS:
-        yield Cue(_DETERMINERS[nearest.determiner])
+    if nearest.determiner in _DETERMINER_CUES:
+        yield Cue(_DETERMINER_CUES[nearest.determiner])
     is_bare = nearest.determiner is Determiner.BARE and nearest.head.upos == "NOUN"
     if is_bare and not nearest.features & PLURAL:
         yield Cue("bare singular")
@@ -127,10 +133,10 @@ def _form(nearest: Phrase) -> Iterator[Cue]:
         yield Cue("a time or amount")
 
 
-def _entity(discourse: Discourse, pronoun: Phrase, nearest: Phrase) -> Iterator[Cue]:
+def _entity_cues(discourse: Discourse, pronoun: Phrase, nearest: Phrase) -> Iterator[Cue]:
     entity = discourse.entity(nearest)
     if len(entity.members) > 1:
-        yield Cue("often mentioned" if len(entity.members) > 4 else "mentioned again")
+        yield Cue("often mentioned" if len(entity.members) >= _OFTEN else "mentioned again")
     if entity.features & ANIMATE and discourse.options.prefer_animate:
         if pronoun.features & ANIMATE:
             yield Cue("known to be animate")
@@ -142,29 +148,35 @@ def _entity(discourse: Discourse, pronoun: Phrase, nearest: Phrase) -> Iterator[
         yield Cue("known gender")
 
 
-def _story(
-    discourse: Discourse, pronoun: Phrase, nearest: Phrase, rivals: Sequence[Sequence[Phrase]]
+def _distance_cues(
+    discourse: Discourse, pronoun: Phrase, nearest: Phrase, rivals: _Rivals
 ) -> Iterator[Cue]:
-    """Who has the stage, and who is speaking."""
-    since = (one for own in rivals for one in own if one.sentence > nearest.sentence)
-    actors = (one for one in since if one.role == "nsubj" and one.head.depth == 1)
-    if pronoun.role == "nsubj" and any(one.features & pronoun.features & ANIMATE for one in actors):
+    since = discourse.document.sentences[nearest.sentence + 1 : pronoun.sentence + 1]
+    if since:
+        yield Cue(
+            "distance, for a person" if pronoun.features & ANIMATE else "distance", len(since)
+        )
+    else:
+        yield Cue("same sentence")
+    if any(sentence.opens_paragraph for sentence in since):
+        yield Cue("earlier paragraph")
+    if rivals:
+        yield Cue("nearer rivals", min(len(rivals), _MAX_COUNTED_RIVALS))
+
+
+def _narrative_cues(
+    discourse: Discourse, pronoun: Phrase, nearest: Phrase, rivals: _Rivals
+) -> Iterator[Cue]:
+    """Yield the cues about who was last the main subject, and who is speaking."""
+    later = (
+        mention for rival in rivals for mention in rival if mention.sentence > nearest.sentence
+    )
+    subjects = (mention for mention in later if mention.role == "nsubj" and mention.head.depth == 1)
+    if pronoun.role == "nsubj" and any(s.features & pronoun.features & ANIMATE for s in subjects):
         yield Cue("another person has been the subject since")
-    own = discourse.voices[pronoun.head.position]
-    speaker = own.speaker and discourse.whole(own.speaker[0])
+    attribution = discourse.speech_contexts[pronoun.head.position].speaker_word
+    speaker = attribution and discourse.largest_phrase(attribution.word)
     if speaker and discourse.entity(speaker) is discourse.entity(nearest):
         yield Cue("the one who is speaking")
     if nearest.is_group and nearest.role == "nsubj":
         yield Cue("a group as subject")
-
-
-def _distance(discourse: Discourse, pronoun: Phrase, nearest: Phrase, rivals: int) -> Iterator[Cue]:
-    between = discourse.document.sentences[nearest.sentence + 1 : pronoun.sentence + 1]
-    if between:
-        yield Cue("distance" + ", for a person" * bool(pronoun.features & ANIMATE), len(between))
-    else:
-        yield Cue("same sentence")
-    if any(sentence.opens_paragraph for sentence in between):
-        yield Cue("earlier paragraph")
-    if rivals:
-        yield Cue("nearer rivals", min(rivals, _MOST_COUNTED_RIVALS))
