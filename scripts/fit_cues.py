@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 import scorer
-from harness.pipeline.blindness import blind
+from harness.pipeline.strip_gold import strip_gold
 from resolvers import sieve
 from resolvers.english.detection import MentionOptions, detect
 from resolvers.english.phrases import Phrase
@@ -49,7 +49,7 @@ def examples_in(document: scorer.Document) -> Iterator[RankingExample]:
         rankings.append((pronoun, rank(discourse, pronoun, *rest)))
         return rankings[-1][1]
 
-    stripped = blind(document)
+    stripped = strip_gold(document)
     with patch.object(pronouns, "rank", record):
         sieve.run_passes(stripped, detect(stripped, MentionOptions()).mentions, sieve.Options())
     gold: dict[float, list[tuple[int, int]]] = {}

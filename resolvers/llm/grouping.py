@@ -9,9 +9,8 @@ from typing import Any, ClassVar
 
 from scorer.document import reading_order
 from scorer.problems import quoted
-from scorer.repair.record import Repair
-from scorer.repair.recovery import without_thoughts
-from scorer.repair.wording import AROUND, CUT_OFF
+from scorer.repair.record import CUT_OFF, EXTRA_TEXT, Repair
+from scorer.repair.recovery import without_reasoning
 
 from .. import Document, Link, Mention, Resolution
 from .ways import Way, entities_within
@@ -60,7 +59,7 @@ class Grouping(Way):
         return {"text": " ".join(words.values()), "entities": listed, "next": str(own.start + 1)}
 
     def take(self, window: range, answer: str, is_cut_off: bool) -> int | None:
-        answer = without_thoughts(answer)
+        answer = without_reasoning(answer)
         # The last of the longest, since a model may first repeat the prompt's example.
         found = max(
             reversed(list(_LISTS.finditer(answer))), key=lambda one: len(one[0]), default=None
@@ -71,7 +70,7 @@ class Grouping(Way):
         if is_cut_off or not any(found.groups()):
             self.repairs.append(Repair(CUT_OFF, window.start, "only its whole lists are used"))
         elif not _WRAPPER.fullmatch(outside):
-            self.repairs.append(Repair(AROUND, window.start, quoted(outside.strip())))
+            self.repairs.append(Repair(EXTRA_TEXT, window.start, quoted(outside.strip())))
         seen: set[int] = set()
         for written in re.findall(_LIST, found[0]):
             numbers = [int(number) for number in re.findall("[0-9]+", written)]

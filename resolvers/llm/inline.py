@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from math import ceil, floor
 from typing import ClassVar
 
-from scorer.formats.span_writers import unbroken
 from scorer.repair.record import Repair
 from scorer.repair.recovery import recover
-from scorer.spacing import Span
+from scorer.spacing import Span, with_no_break_spaces
 
 from .. import Document, Mention, Resolution
 from .ways import Way, entities_within
@@ -26,7 +25,9 @@ class Inline(Way):
 
     def fields(self, window: range, carry: int) -> dict[str, str]:
         return {
-            "text": " ".join(map(unbroken, self.document.forms[window.start : window.stop])),
+            "text": " ".join(
+                map(with_no_break_spaces, self.document.forms[window.start : window.stop])
+            ),
             "entities": self._listed(self._entities, carry),
             "next": f"e{self._highest + 1}",
         }
@@ -94,7 +95,8 @@ class Inline(Way):
                 for at, tag in zip((first, last), own, strict=False):
                     tags.setdefault(at, []).append(tag)
         words = (
-            unbroken(document.forms[at]) + ("|" + ",".join(tags[at]) if at in tags else "")
+            with_no_break_spaces(document.forms[at])
+            + ("|" + ",".join(tags[at]) if at in tags else "")
             for at in window
         )
         return cls(document, ()).fields(window, 0), " ".join(words)

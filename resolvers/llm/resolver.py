@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from scorer import InputError
-from scorer.files import replacing
+from scorer.files import atomic_write
 from scorer.problems import quoted
 from scorer.repair.record import Repair
 
@@ -105,5 +105,5 @@ class LanguageModel(Metered):
             folder.mkdir(parents=True, exist_ok=True)
             record = {"version": VERSION, "words": [window.start, window.stop]}
             record |= {"request": request.body, "reply": reply._asdict()}
-            with replacing(folder / f"{request.hash[:16]}.json") as stream:
+            with atomic_write(folder / f"{request.hash[:16]}.json") as stream:
                 stream.write(json.dumps(record, indent=1).encode())
