@@ -1,7 +1,7 @@
-"""Running coreference resolvers and comparing them."""
+"""Run coreference resolvers and compare them."""
 
 from scorer import __version__
-from scorer.lazy import TYPE_CHECKING, on_demand
+from scorer.lazy import TYPE_CHECKING, lazy_exports
 
 if TYPE_CHECKING:
     from .evaluation.breakdowns import breakdown
@@ -9,11 +9,9 @@ if TYPE_CHECKING:
     from .library import compare, resolve
 
 __all__ = ["Comparison", "__version__", "breakdown", "compare", "resolve"]
-__getattr__, __dir__ = on_demand(
-    globals(),
-    **{
-        "evaluation.breakdowns": "breakdown",
-        "evaluation.comparison": "Comparison",
-        "library": "compare resolve",
-    },
-)
+_EXPORTS = {
+    "evaluation.breakdowns": "breakdown",
+    "evaluation.comparison": "Comparison",
+    "library": "compare resolve",
+}
+__getattr__, __dir__ = lazy_exports(globals(), _EXPORTS)

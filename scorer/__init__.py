@@ -1,6 +1,6 @@
 """A coreference scorer that gives the official CorefUD scorer's numbers."""
 
-from .lazy import TYPE_CHECKING, on_demand
+from .lazy import TYPE_CHECKING, lazy_exports
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ __all__ = [
     "score_clusters",
     "write",
 ]
-__getattr__, __dir__ = on_demand(
-    globals(),
-    clusters="score_clusters",
-    document="Document Mention Sentence",
-    problems="InputError",
-    result="Result Score",
-    scoring="score",
-    selfcheck="SelfCheckError",
-    storage="read write",
-    words="Word",
-)
+_EXPORTS = {
+    "clusters": "score_clusters",
+    "document": "Document Mention Sentence",
+    "problems": "InputError",
+    "result": "Result Score",
+    "scoring": "score",
+    "selfcheck": "SelfCheckError",
+    "storage": "read write",
+    "words": "Word",
+}
+__getattr__, __dir__ = lazy_exports(globals(), _EXPORTS)

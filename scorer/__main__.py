@@ -4,7 +4,9 @@ import signal
 
 
 def main() -> None:
-    # It has nothing to clean up, so Ctrl-C may simply end it, even during an import.
+    """Run the command."""
+    # There is nothing to clean up, so Ctrl-C may simply end the process. The imports come after
+    # this, so that Ctrl-C during one of them prints no traceback.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     from .drop_in import run_command

@@ -1,6 +1,6 @@
-"""Matching one document's key and response mentions, one to one."""
+"""Match one document's key and response mentions, one to one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,87 +12,86 @@ from .counts import Overlaps, f1
 from .document import Dependency, Document, Entity, Mention, Node
 from .settings import Match, Settings
 
+# In the official scorer, matching dependencies count ten times as much as matching parents.
+_RELATION_WEIGHT = 10
+
 
 @dataclass(frozen=True)
 class Alignment:
+    """The entities that are scored in one document, and which of their mentions match."""
+
     key: Sequence[Entity]
     response: Sequence[Entity]
     # From key mentions to response mentions.
     matches: Mapping[Mention, Mention]
     match: Match
+    # The key's document and the response's, for metrics that need more than the entities.
     documents: tuple[Document, Document]
-    # Whether some step was too large for one matrix, so that ties may fall differently.
+    # True if a step was too large for one matrix. Ties may then differ from the official scorer's.
     by_component: bool = False
 
     def confuses_official_scorer(self) -> bool:
-        """Whether zeros are paired across their numbers in a way that it cannot hold.
+        """Tell whether the official scorer would lose track of some of these matches.
 
-        It keeps the pairs of both directions in one table by mention, so a number that both files
-        use stands for two mentions at once.
+        It keeps the matches of both directions in one table. If zeros are matched to zeros with
+        other numbers, a number that both files use then stands for two mentions at once.
         """
         pairs = {identity(k, self.match): identity(r, self.match) for k, r in self.matches.items()}
-        back = {response: key for key, response in pairs.items()}
-        table = {
-            one: other for side in (pairs, back) for one, other in side.items() if one != other
-        }
-        keys, responses = (
-            {identity(mention, self.match) for mention in chain(*side)}
-            for side in (self.key, self.response)
-        )
+        back = {r: k for k, r in pairs.items()}
+        table = {a: b for direction in (pairs, back) for a, b in direction.items() if a != b}
+        keys = {identity(mention, self.match) for mention in chain(*self.key)}
+        responses = {identity(mention, self.match) for mention in chain(*self.response)}
         return any(
-            (found if (found := table.get(one, one)) in others else None) != partners.get(one)
-            for own, others, partners in ((keys, responses, pairs), (responses, keys, back))
-            for one in own
+            (entry if (entry := table.get(m, m)) in others else None) != matches.get(m)
+            for side, others, matches in ((keys, responses, pairs), (responses, keys, back))
+            for m in side
         )
 
     def overlaps(self) -> Overlaps:
+        """Count the mentions that each key and response entity share."""
         return Overlaps.between(self.key, self.response, self.matches)
 
 
 def matching_order(mention: Mention) -> tuple[Node, Node, int, tuple[Node, ...]]:
-    """The official scorer's order of mentions, which decides ties."""
+    """Sort key for the official scorer's order of mentions, which decides ties."""
     nodes = mention.nodes
     return nodes[0], nodes[-1], len(nodes), nodes
 
 
 def identity(mention: Mention, match: Match) -> Hashable:
+    """Return what two mentions must share to be identical: nodes, and perhaps the head."""
     return mention if match == "head" else mention.nodes
 
 
-def _identities(mentions: Sequence[Mention], match: Match) -> Iterable[Hashable]:
-    return mentions if match == "head" else nodes_of(mentions)
-
-
 def nodes_of(mentions: Iterable[Mention]) -> Iterator[tuple[Node, ...]]:
+    """Yield each mention's nodes."""
     return map(attrgetter("nodes"), mentions)
 
 
 def shared_nodes(
     keys: Iterable[Sequence[Node]], responses: Iterable[Sequence[Node]]
 ) -> dict[tuple[int, int], int]:
-    """How many nodes each overlapping pair shares, by the mentions' indices."""
-    covering: dict[Node, list[int]] = {}
+    """Count the nodes that each overlapping pair shares, by the two mentions' indices."""
+    covering = defaultdict(list)
     for column, response in enumerate(responses):
         for node in response:
-            covering.setdefault(node, []).append(column)
-    found = [[covering[node] for node in key if node in covering] for key in keys]
-    if sum(map(len, chain.from_iterable(found))) > limits.OVERLAPS:
+            covering[node].append(column)
+    # For each key mention and each of its nodes, the response mentions that cover the node.
+    hits = [[covering[node] for node in key if node in covering] for key in keys]
+    if sum(map(len, chain.from_iterable(hits))) > limits.OVERLAPS:
         raise limits.exceeded("the overlap between key and response mentions", limits.OVERLAPS)
-    pairs = ((row, column) for row, lists in enumerate(found) for own in lists for column in own)
-    return Counter(pairs)
+    return Counter((row, column) for row, lists in enumerate(hits) for column in chain(*lists))
 
 
-def _shared_by_head(
-    keys: Sequence[Mention], responses: Sequence[Mention]
-) -> dict[tuple[int, int], int]:
-    """As `shared_nodes`, for the pairs that have one head."""
-    headed: dict[Node, list[int]] = {}
+def _shared_by_head(keys: Sequence[Mention], responses: Sequence[Mention]) -> Weights:
+    """Count the nodes that each pair with the same head shares."""
+    by_head = defaultdict(list)
     for column, response in enumerate(responses):
-        headed.setdefault(response.head, []).append(column)
+        by_head[response.head].append(column)
     return {
         (row, column): len(set(key.nodes).intersection(responses[column].nodes))
         for row, key in enumerate(keys)
-        for column in headed.get(key.head, ())
+        for column in by_head.get(key.head, ())
     }
 
 
@@ -102,7 +101,7 @@ def align(
     documents: tuple[Document, Document],
     settings: Settings,
 ) -> Alignment:
-    """`documents` are the key's and the response's, which say where their zeros attach."""
+    """Match zeros, then identical mentions, then overlapping ones, as the official scorer does."""
     match = settings.match or "exact"
     if not settings.singletons:
         key = [entity for entity in key if len(entity) > 1]
@@ -117,51 +116,51 @@ def align(
 
 
 class _Matcher:
-    """Each step works on the mentions that the steps before it left."""
+    """Matches mentions in steps. Each step works on the mentions that are still unmatched."""
 
     def __init__(self, keys: Iterable[Mention], responses: Iterable[Mention]) -> None:
-        self._keys = list(keys)
-        self._responses = list(responses)
+        self._keys, self._responses = list(keys), list(responses)
         self.matches: dict[Mention, Mention] = {}
         self.by_component = False
 
     def match_zeros(self, key: Document, response: Document) -> None:
+        """Match zeros in the same sentence by the overlap of their dependencies."""
         key_deps, response_deps = key.empty_nodes or {}, response.empty_nodes or {}
         keys = sorted((m for m in self._keys if m.head in key_deps), key=matching_order)
-        responses = sorted(
-            (m for m in self._responses if m.head in response_deps), key=matching_order
-        )
-        # Only zeros with a parent in common weigh anything.
-        attached: dict[tuple[int, Node], list[int]] = {}
-        for column, zero in enumerate(responses):
+        zeros = sorted((m for m in self._responses if m.head in response_deps), key=matching_order)
+        # A pair needs a parent in common to have any weight, so index the response by parent.
+        attached = defaultdict(list)
+        for column, zero in enumerate(zeros):
             for parent, _ in response_deps[zero.head]:
-                attached.setdefault((key.sentence_of(zero.head), parent), []).append(column)
+                attached[key.sentence_of(zero.head), parent].append(column)
         weights = {}
         for row, zero in enumerate(keys):
             for parent, _ in key_deps[zero.head]:
-                columns = attached.get((key.sentence_of(zero.head), parent), ())
+                columns = attached[key.sentence_of(zero.head), parent]
                 if len(columns) > limits.MENTIONS_PER_HEAD:
                     what = "the number of zeros on one parent"
                     raise limits.exceeded(what, limits.MENTIONS_PER_HEAD, response.place)
                 for column in columns:
-                    other = response_deps[responses[column].head]
-                    weights[row, column] = _zero_weight(key_deps[zero.head], other)
-        self._assign(weights, keys, responses)
+                    candidate = response_deps[zeros[column].head]
+                    weights[row, column] = _zero_weight(key_deps[zero.head], candidate)
+        self._assign(weights, keys, zeros)
         taken = set(self.matches.values())
         self._keys = [mention for mention in self._keys if mention not in self.matches]
         self._responses = [mention for mention in self._responses if mention not in taken]
 
     def match_identical(self, match: Match) -> None:
-        responses = dict(zip(_identities(self._responses, match), self._responses, strict=True))
-        left, matches = [], self.matches
-        for mention, own in zip(self._keys, _identities(self._keys, match), strict=True):
-            if twin := responses.pop(own, None):
-                matches[mention] = twin
+        """Match the mentions that are the same on both sides."""
+        responses = {identity(mention, match): mention for mention in self._responses}
+        unmatched = []
+        for mention in self._keys:
+            if identical := responses.pop(identity(mention, match), None):
+                self.matches[mention] = identical
             else:
-                left.append(mention)
-        self._keys, self._responses = left, list(responses.values())
+                unmatched.append(mention)
+        self._keys, self._responses = unmatched, list(responses.values())
 
     def match_overlapping(self, match: Match) -> None:
+        """Match by head or partially, preferring pairs that cover more of the key's mention."""
         keys = sorted(self._keys, key=matching_order)
         responses = sorted(self._responses, key=matching_order)
         if match == "head":
@@ -188,7 +187,7 @@ class _Matcher:
 
 def _zero_weight(key: frozenset[Dependency], response: frozenset[Dependency]) -> float:
     parents = {parent for parent, _ in key}, {parent for parent, _ in response}
-    return 10 * _set_f1(key, response) + _set_f1(*parents)
+    return _RELATION_WEIGHT * _set_f1(key, response) + _set_f1(*parents)
 
 
 def _set_f1(key: Collection[Hashable], response: Collection[Hashable]) -> float:

@@ -1,4 +1,4 @@
-"""One-to-one matching of greatest total weight, by scipy."""
+"""Find the one-to-one matching with the greatest total weight, using scipy."""
 
 import importlib.util
 from collections import Counter
@@ -15,22 +15,19 @@ Weights: TypeAlias = Mapping[tuple[int, int], float]
 Pairs: TypeAlias = list[tuple[int, int]]
 # The most cells that a dense matrix may have: 128 MB.
 LARGEST_MATRIX = 16_000_000
-# Up to here, one matrix takes less time than finding its components.
+# Up to this many pairs, solving one matrix is quicker than solving its components one by one.
 _PAIRS_AT_ONCE = 300
 
 
 @cache
 def linear_sum_assignment() -> Callable[[Any], Any]:
-    """scipy's solver, loaded from its own extension module where that can be found.
+    """Return scipy's solver, loaded straight from its extension module if that can be found.
 
     Importing all of `scipy.optimize` takes longer than scoring a whole test set.
     """
     scipy = importlib.util.find_spec("scipy")
-    folders = (
-        [str(Path(root, "optimize")) for root in scipy.submodule_search_locations or ()]
-        if scipy
-        else []
-    )
+    roots = (scipy and scipy.submodule_search_locations) or ()
+    folders = [str(Path(root, "optimize")) for root in roots]
     spec = PathFinder.find_spec("scipy.optimize._lsap", folders)
     if spec and spec.loader and not str(spec.origin).endswith(".py"):
         module = importlib.util.module_from_spec(spec)
@@ -42,35 +39,40 @@ def linear_sum_assignment() -> Callable[[Any], Any]:
 
 
 def match_whole(weights: Weights, rows: int, columns: int) -> Pairs:
-    """Solve one matrix of this shape. Rows and columns without weights affect how ties fall."""
+    """Solve one matrix of this shape. Empty rows and columns affect how ties are broken."""
     if len(weights) == len({row for row, _ in weights}) == len({column for _, column in weights}):
         return list(weights)
-    import numpy as np
+    import numpy as np  # Imported here so that commands which match nothing start sooner.
 
     costs = np.zeros((rows, columns))
     costs[tuple(zip(*weights, strict=True))] = [-weight for weight in weights.values()]
-    found = linear_sum_assignment()(costs)
-    pairs = zip(found[0].tolist(), found[1].tolist(), strict=True)
+    return _weighted_pairs(linear_sum_assignment()(costs), weights)
+
+
+def _weighted_pairs(solution: Any, weights: Weights) -> Pairs:
+    """Turn a solver's arrays of rows and columns into pairs, without those that have no weight."""
+    pairs = zip(solution[0].tolist(), solution[1].tolist(), strict=True)
     return [pair for pair in pairs if pair in weights]
 
 
 def match_by_component(weights: Weights) -> Pairs:
-    pairs, contested = _apart(weights)
+    """Solve each connected component by itself, which takes far less memory than one matrix."""
+    pairs, contested = _split_uncontested(weights)
     for component in _components(contested):
         pairs += _match_among(component, weights)
     return pairs
 
 
 def best_total(weights: Weights) -> float:
-    """Ties do not matter to a total, so the pairs are solved in whichever way is quickest."""
-    pairs, contested = _apart(weights)
+    """Return the total weight of the best matching."""
+    pairs, contested = _split_uncontested(weights)
     for batch in _batches(contested):
         pairs += _match_among(batch, weights)
     return fsum(map(weights.__getitem__, pairs))
 
 
-def _apart(weights: Weights) -> tuple[Pairs, Pairs]:
-    """The pairs that have their row and column to themselves, and the others."""
+def _split_uncontested(weights: Weights) -> tuple[Pairs, Pairs]:
+    """Separate the pairs that are alone in both their row and their column from the others."""
     in_row, in_column = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
     if len(in_row) == len(in_column) == len(weights):
         return list(weights), []
@@ -82,7 +84,7 @@ def _apart(weights: Weights) -> tuple[Pairs, Pairs]:
 
 
 def _batches(pairs: Pairs) -> Iterator[Pairs]:
-    """Whole components, the small ones together."""
+    """Yield the connected components, with small ones joined into batches."""
     batch: Pairs = []
     for component in _components(pairs) if len(pairs) > _PAIRS_AT_ONCE else [pairs]:
         if batch and len(batch) + len(component) > _PAIRS_AT_ONCE:
@@ -94,20 +96,22 @@ def _batches(pairs: Pairs) -> Iterator[Pairs]:
 
 
 def _match_among(pairs: Pairs, weights: Weights) -> Pairs:
+    """Solve the smallest matrix that holds these pairs."""
     rows = sorted({row for row, _ in pairs})
     columns = sorted({column for _, column in pairs})
     if len(rows) == 1 or len(columns) == 1:
         return [max(sorted(pairs), key=weights.__getitem__)]
-    row_at = {row: at for at, row in enumerate(rows)}
-    column_at = {column: at for at, column in enumerate(columns)}
-    local = {(row_at[row], column_at[column]): weights[row, column] for row, column in pairs}
+    row_ix = {row: i for i, row in enumerate(rows)}
+    column_ix = {column: j for j, column in enumerate(columns)}
+    local = {(row_ix[row], column_ix[column]): weights[row, column] for row, column in pairs}
     solve = match_whole if len(rows) * len(columns) <= LARGEST_MATRIX else _match_sparse
     return [(rows[row], columns[column]) for row, column in solve(local, len(rows), len(columns))]
 
 
 def _components(pairs: Pairs) -> Iterator[Pairs]:
+    """Yield the groups of pairs that are connected through shared rows or columns."""
     if len({column for _, column in pairs}) == 1:
-        # As from a response that is one entity.
+        # A shortcut for a response that is one giant entity.
         yield pairs
         return
     # scipy's connected_components would cost a third of a second in imports.
@@ -128,6 +132,8 @@ def _components(pairs: Pairs) -> Iterator[Pairs]:
 
 
 def _match_sparse(weights: Weights, rows: int, columns: int) -> Pairs:
+    """Solve a component that is too large for a dense matrix."""
+    # Imported here, as it takes a third of a second and is rarely needed.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -137,6 +143,4 @@ def _match_sparse(weights: Weights, rows: int, columns: int) -> Pairs:
     edges |= {(row, columns + row): 1 for row in range(rows)}
     where = [row for row, _ in edges], [column for _, column in edges]
     graph = csr_array((list(edges.values()), where), shape=(rows, columns + rows))
-    found = min_weight_full_bipartite_matching(graph, maximize=True)
-    pairs = zip(found[0].tolist(), found[1].tolist(), strict=True)
-    return [pair for pair in pairs if pair in weights]
+    return _weighted_pairs(min_weight_full_bipartite_matching(graph, maximize=True), weights)

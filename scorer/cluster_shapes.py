@@ -1,4 +1,4 @@
-"""Telling what the levels of nested clusters are: documents, entities or mentions."""
+"""Work out which levels of nested clusters are documents, entities and mentions."""
 
 from collections.abc import Iterable, Mapping
 from itertools import chain, pairwise
@@ -8,24 +8,28 @@ from typing import Any, NamedTuple
 from .problems import InputError
 
 
-class Shaped(NamedTuple):
-    # From document ids to clusters. A lone document's id is None.
+class ClustersByDocument(NamedTuple):
+    """Both sides' clusters, by document."""
+
+    # If there is only one document, its id is None.
     keys: Mapping[Any, Any]
     responses: Mapping[Any, Any]
-    # Why the shape could mean something else.
-    doubt: str = ""
+    # A warning, if the shape could also mean something else.
+    ambiguity: str = ""
 
 
-def as_documents(key: Any, response: Any) -> Shaped:
+def as_documents(key: Any, response: Any) -> ClustersByDocument:
+    """Read the arguments of `score_clusters`, whichever shape they have."""
     if isinstance(key, Mapping) != isinstance(response, Mapping):
         raise InputError("give both sides as mappings from document ids, or neither.")
+    sides = key, response
     if isinstance(key, Mapping):
-        return _from_mappings(*({at: _items(side[at]) for at in side} for side in (key, response)))
-    return _from_lists(*([_items(part) for part in side] for side in (key, response)))
+        return _from_mappings(*({name: _items(side[name]) for name in side} for side in sides))
+    return _from_lists(*([_items(part) for part in side] for side in sides))
 
 
 def _items(part: Any) -> list[Any]:
-    """A mapping at this level is one document's, from entities to their mentions."""
+    """List a collection's items. A mapping here is one document, from entities to mentions."""
     if not isinstance(part, Iterable):
         raise InputError(f"expected a collection of mentions or of clusters, not {part!r}.")
     if isinstance(part, Mapping):
@@ -33,29 +37,31 @@ def _items(part: Any) -> list[Any]:
     return list(part)
 
 
-def _from_mappings(key: dict[Any, list[Any]], response: dict[Any, list[Any]]) -> Shaped:
+def _from_mappings(key: dict[Any, list[Any]], response: dict[Any, list[Any]]) -> ClustersByDocument:
+    """Decide whether the mappings' keys are document ids or entity ids."""
     parts = [*key.values(), *response.values()]
     items = list(chain(*parts))
-    one_document = Shaped({None: list(key.values())}, {None: list(response.values())})
+    one_document = ClustersByDocument({None: list(key.values())}, {None: list(response.values())})
     if not all(isinstance(item, Iterable) for item in items):
         return one_document
-    if not items or not (_are_alike(items) or all(isinstance(item, str) for item in items)):
-        return Shaped(key, response)
-    # As documents, these would be unpaired or would hold a mention twice.
+    if not items or not (_look_like_spans(items) or all(isinstance(item, str) for item in items)):
+        return ClustersByDocument(key, response)
+    # They are not documents if those would be unpaired, or would hold a mention twice.
     repeats = any(len(set(chain(*part))) < sum(map(len, part)) for part in parts)
     if (repeats or key.keys() != response.keys()) and not isinstance(items[0], list):
         return one_document
-    doubt = (
+    ambiguity = (
         f"the shape is ambiguous: {items[0]!r} is read as a cluster, and each key as a document. "
         "If it is a mention and the keys are entities, give list(entities.values()). If it is a "
         "cluster, make each cluster a set."
     )
-    return Shaped(key, response, doubt)
+    return ClustersByDocument(key, response, ambiguity)
 
 
-def _from_lists(key: list[list[Any]], response: list[list[Any]]) -> Shaped:
+def _from_lists(key: list[list[Any]], response: list[list[Any]]) -> ClustersByDocument:
+    """Decide whether the lists hold documents or clusters."""
     items = list(chain(*key, *response))
-    many_documents = Shaped(dict(enumerate(key)), dict(enumerate(response)))
+    many_documents = ClustersByDocument(dict(enumerate(key)), dict(enumerate(response)))
     if any(isinstance(item, list | set) for item in items):
         is_cluster = (isinstance(item, list | set) or _holds_tuples(item) for item in items)
         if not all(is_cluster) or all(_is_span(item) for item in items):
@@ -64,18 +70,19 @@ def _from_lists(key: list[list[Any]], response: list[list[Any]]) -> Shaped:
                 "many documents as a dict from ids to clusters."
             )
         return many_documents
-    doubt = ""
+    ambiguity = ""
     if items and len(key) == len(response):
         is_nested = all(map(_holds_tuples, items))
-        # Mentions in parts would not all have several, and pairs of places never have three.
+        # These must be clusters: discontinuous mentions would not all have several parts, and a
+        # mention given by its two ends never has three.
         if is_nested and min(map(len, items)) > 1 and max(map(len, items)) > 2:
             return many_documents
         if is_nested or _could_be_clusters_of_numbers(items):
-            doubt = (
+            ambiguity = (
                 f"the shape is ambiguous: {items[0]!r} is read as a mention of one document. If it "
                 "is a cluster, give {id: clusters, ...}. If it is a mention, give {0: clusters}."
             )
-    return Shaped({None: key}, {None: response}, doubt)
+    return ClustersByDocument({None: key}, {None: response}, ambiguity)
 
 
 def _is_span(item: object) -> bool:
@@ -83,22 +90,22 @@ def _is_span(item: object) -> bool:
 
 
 def _holds_tuples(item: object) -> bool:
-    return isinstance(item, tuple | frozenset) and all(isinstance(one, tuple) for one in item)
+    return isinstance(item, tuple | frozenset) and all(isinstance(part, tuple) for part in item)
 
 
 def _is_flat(item: object) -> bool:
-    return isinstance(item, tuple | list) and all(isinstance(one, Integral | str) for one in item)
+    return isinstance(item, tuple | list) and all(isinstance(x, Integral | str) for x in item)
 
 
-def _are_alike(items: list[Any]) -> bool:
-    """As (start, end) or (sentence, start, end) are."""
+def _look_like_spans(items: list[Any]) -> bool:
+    """Tell whether the items all look like (start, end), or all like (sentence, start, end)."""
     is_flat = all(_is_flat(item) and item and isinstance(item[-1], Integral) for item in items)
     return is_flat and {len(item) for item in items} in ({2}, {3})
 
 
 def _could_be_clusters_of_numbers(items: list[Any]) -> bool:
-    """Tuples of several lengths, which are not the positions of neighbouring words."""
+    """Tell whether the items are flat tuples of varied lengths, not all of consecutive numbers."""
     if not all(map(_is_flat, items)) or len({len(item) for item in items}) < 2:
         return False
     steps = (pair for item in items for pair in pairwise(item))
-    return any(isinstance(one, str) or one + 1 != other for one, other in steps)
+    return any(isinstance(first, str) or first + 1 != second for first, second in steps)

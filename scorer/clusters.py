@@ -1,4 +1,4 @@
-"""Scoring clusters that are already in memory."""
+"""Score clusters that are already in memory."""
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
@@ -25,20 +25,35 @@ def score_clusters(
 ) -> Result:
     """Score clusters of any hashable mentions, which match when they are equal.
 
-    Give one document's clusters, or many documents as a mapping from ids or as a list. A shape
-    that can be read in two ways gets a warning, which says how to be explicit.
+    Clusters whose shape can be read in two ways get a warning, which says how to be explicit.
+
+    Args:
+        key_clusters: One document's gold clusters, or many documents' clusters, as a mapping from
+            ids or as a list.
+        response_clusters: The system's clusters, in the same shape.
+        singletons: Whether clusters with one mention are scored.
+        average: "corpus" sums the documents' counts. "documents" averages their recall and
+            precision.
+        strict: Whether a warning is an error.
+
+    Returns:
+        The scores. MOR and the zero score need words, so they are absent.
+
+    Raises:
+        InputError: The shape cannot be read, a mention is not hashable, or a document is on one
+            side only.
     """
     settings = Settings("exact", singletons, "linear", average=average)
-    keys, responses, doubt = as_documents(key_clusters, response_clusters)
+    keys, responses, ambiguity = as_documents(key_clusters, response_clusters)
     if unpaired := [name for name in (*keys, *responses) if (name in keys) != (name in responses)]:
         raise InputError(f"document {quoted(str(unpaired[0]))} is on one side only.")
     if not keys:
         raise InputError("there are no documents to score.")
     log = Log(strict)
-    if doubt:
-        log.note(Place("clusters"), doubt, kind="ambiguous shapes")
-        # A training loop seldom looks at a result's warnings.
-        warnings.warn(doubt, stacklevel=2)
+    if ambiguity:
+        log.note(Place("clusters"), ambiguity, kind="ambiguous shapes")
+        # Also warn through Python, because a training loop seldom reads a result's warnings.
+        warnings.warn(ambiguity, stacklevel=2)
     documents = []
     for name, clusters in keys.items():
         document_id = None if name is None else str(name)
@@ -51,6 +66,7 @@ def score_clusters(
 
 
 def _entities(clusters: Clusters, singletons: bool, place: Place, log: Log) -> list[list[Hashable]]:
+    """Return the clusters that are scored, without repeated mentions."""
     seen: set[Hashable] = set()
     entities = []
     for cluster in clusters:

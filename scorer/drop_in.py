@@ -1,4 +1,4 @@
-"""A drop-in for the official CorefUD scorer: its command line and its stdout."""
+"""A replacement for the official CorefUD scorer, with the same options and output."""
 
 import argparse
 import sys
@@ -11,7 +11,8 @@ from .result import Result
 from .scoring import score
 from .settings import Match, Zeros
 
-_METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
+# The official scorer's metrics, in its order. Metrics that only we have are not offered here.
+_OFFICIAL_METRICS = ("muc", "bcub", "ceafe", "ceafm", "blanc", "lea", "mor", "zero")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("key_file", help="the gold annotation")
     add("sys_file", help="the system's response")
-    add("-m", "--metrics", nargs="*", choices=["all", *_METRICS], default=["all"])
+    add("-m", "--metrics", nargs="*", choices=["all", *_OFFICIAL_METRICS], default=["all"])
     add("-s", "--keep-singletons", action="store_true", help="score one-mention entities too")
     add("-a", "--match", choices=get_args(Match), default="head", help="default: head")
     add("-x", "--exact-match", action="store_true", help="the same as --match exact")
@@ -32,6 +33,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _report(result: Result, metrics: Sequence[str]) -> Iterator[str]:
+    """Yield the lines that the official scorer prints."""
     settings = result.settings
     match = "partial-corefud" if settings.match == "partial" else settings.match
     singletons = "singletons, " if settings.singletons else ""
@@ -50,24 +52,19 @@ def _report(result: Result, metrics: Sequence[str]) -> Iterator[str]:
 
 
 def run_command() -> None:
+    """Parse the command line, score the two files and print the report."""
     options = _parser().parse_args()
     match: Match = "exact" if options.exact_match else options.match
-    result = score(
-        options.key_file,
-        options.sys_file,
-        match,
-        options.keep_singletons,
-        options.zero_match_method,
-        heads="declared",
-    )
+    files, zeros = (options.key_file, options.sys_file), options.zero_match_method
+    result = score(*files, match, options.keep_singletons, zeros, heads="declared")
     for warning in result.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    if names := [one.id or "(no id)" for one in result.documents if one.zeros_renumbered]:
+    if names := [doc.id or "(no id)" for doc in result.documents if doc.zeros_renumbered]:
         print(
             f"warning: the official scorer's figures may differ from these. In {len(names)} of the "
             f"documents, first {printable(quoted(names[0]))}, the response numbers its empty nodes "
             "otherwise than the key, and the official scorer confuses zeros that share a number.",
             file=sys.stderr,
         )
-    metrics = _METRICS if "all" in options.metrics else options.metrics
+    metrics = _OFFICIAL_METRICS if "all" in options.metrics else options.metrics
     print(*_report(result, metrics), sep="\n")

@@ -1,4 +1,4 @@
-"""The error types of Kummerfeld and Klein 2013, and a response with some of them repaired."""
+"""The error types of Kummerfeld and Klein 2013, and the scores that repairing them would give."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from itertools import chain
@@ -28,19 +28,23 @@ MEANINGS = {
     DIVIDED_ENTITY: "One entity of the key is split into several.",
     CONFLATED_ENTITIES: "Several entities of the key are joined into one.",
 }
-# A key entity's and a response entity's numbers. The mentions that they share are a part of each.
-_Cell = tuple[int, int]
+# Without heads, two spans are a near miss if their Dice coefficient is above this.
+_MIN_OVERLAP = 0.5
+# The indices of a key entity and a response entity. The mentions that they share are a *part*.
+_Pair = tuple[int, int]
 
 
 class Error(NamedTuple):
+    """One error of a response."""
+
     type: str
     # The mention at fault, or the first of a group of them.
     mention: Mention
-    # The response's wrong span, or a mention that the first should or should not go with.
+    # The response's wrong span, or a mention with which `mention` should or should not corefer.
     other: Mention | None = None
 
 
-class Placed(NamedTuple):
+class _Repaired(NamedTuple):
     """A mention of a repaired response, with the key mention that it matches."""
 
     mention: Mention
@@ -48,97 +52,95 @@ class Placed(NamedTuple):
 
 
 class ErrorAnalysis:
+    """Classifies one document's errors, and repairs any types of them."""
+
     def __init__(self, alignment: Alignment, singletons: bool, has_heads: bool = True) -> None:
         self._key = [sorted(entity, key=reading_order) for entity in alignment.key]
         self._response = [sorted(entity, key=reading_order) for entity in alignment.response]
         self._singletons = singletons
-        self._near = _near_misses(alignment, has_heads)
-        self._found = {**alignment.matches, **self._near}
-        self._used = set(self._found.values())
-        owner = {mention: r for r, entity in enumerate(self._response) for mention in entity}
-        self._parts: dict[_Cell, list[Mention]] = {}
+        self._wrong_spans = _near_misses(alignment, has_heads)
+        self._matches = {**alignment.matches, **self._wrong_spans}
+        self._matched = set(self._matches.values())
+        entity_of = {mention: r for r, entity in enumerate(self._response) for mention in entity}
+        self._parts: dict[_Pair, list[Mention]] = {}
         for k, entity in enumerate(self._key):
             for mention in entity:
-                if mention in self._found:
-                    self._parts.setdefault((k, owner[self._found[mention]]), []).append(mention)
+                if mention in self._matches:
+                    self._parts.setdefault((k, entity_of[self._matches[mention]]), []).append(mention)
         # An entity's main part is its largest, then its earliest. Each other part is an error.
-        self._main_of_key: dict[int, _Cell] = {}
-        self._main_of_response: dict[int, _Cell] = {}
-        for cell, _ in sorted(self._parts.items(), key=lambda item: (-len(item[1]), item[1][0])):
-            self._main_of_key.setdefault(cell[0], cell)
-            self._main_of_response.setdefault(cell[1], cell)
+        self._main_of_key: dict[int, _Pair] = {}
+        self._main_of_response: dict[int, _Pair] = {}
+        for pair, _ in sorted(self._parts.items(), key=lambda item: (-len(item[1]), item[1][0])):
+            self._main_of_key.setdefault(pair[0], pair)
+            self._main_of_response.setdefault(pair[1], pair)
 
     def errors(self) -> Iterator[Error]:
-        for mention, found in self._near.items():
-            yield Error(WRONG_SPAN, mention, found)
-        for entities, mains, paired, whole, single in (
-            (self._key, self._main_of_key, self._found, MISSING_ENTITY, MISSING_MENTION),
-            (self._response, self._main_of_response, self._used, EXTRA_ENTITY, EXTRA_MENTION),
+        """Yield every error."""
+        for mention, span in self._wrong_spans.items():
+            yield Error(WRONG_SPAN, mention, span)
+        for entities, main_parts, paired, entity_error, mention_error in (
+            (self._key, self._main_of_key, self._matches, MISSING_ENTITY, MISSING_MENTION),
+            (self._response, self._main_of_response, self._matched, EXTRA_ENTITY, EXTRA_MENTION),
         ):
             for number, entity in enumerate(entities):
-                if number in mains:
-                    partner = self._parts[mains[number]][0]
-                    yield from (Error(single, m, partner) for m in entity if m not in paired)
+                if number in main_parts:
+                    partner = self._parts[main_parts[number]][0]
+                    yield from (Error(mention_error, m, partner) for m in entity if m not in paired)
                 else:
-                    yield Error(whole, *entity[:2])
-        for cell, part in self._parts.items():
-            if (main := self._main_of_key[cell[0]]) != cell:
+                    yield Error(entity_error, *entity[:2])
+        for pair, part in self._parts.items():
+            if (main := self._main_of_key[pair[0]]) != pair:
                 yield Error(DIVIDED_ENTITY, part[0], self._parts[main][0])
-            if (main := self._main_of_response[cell[1]]) != cell:
+            if (main := self._main_of_response[pair[1]]) != pair:
                 yield Error(CONFLATED_ENTITIES, part[0], self._parts[main][0])
 
-    def repaired(self, types: Collection[str]) -> list[list[Placed]]:
-        """The response's entities once every error of these types is undone."""
-        entities: dict[Hashable, list[Placed]] = {}
+    def repaired(self, types: Collection[str]) -> list[list[_Repaired]]:
+        """Return the response's entities with every error of these types repaired."""
+        entities: dict[Hashable, list[_Repaired]] = {}
 
-        def home(cell: _Cell) -> list[Placed]:
-            split = CONFLATED_ENTITIES in types and self._main_of_response[cell[1]] != cell
-            return entities.setdefault(cell if split else cell[1], [])
+        def entity_for(pair: _Pair) -> list[_Repaired]:
+            split = CONFLATED_ENTITIES in types and self._main_of_response[pair[1]] != pair
+            return entities.setdefault(pair if split else pair[1], [])
 
-        for cell, part in self._parts.items():
-            target = home(self._main_of_key[cell[0]] if DIVIDED_ENTITY in types else cell)
+        for pair, part in self._parts.items():
+            target = entity_for(self._main_of_key[pair[0]] if DIVIDED_ENTITY in types else pair)
             for mention in part:
-                if mention not in self._near:
-                    target.append(Placed(self._found[mention], mention))
+                if mention not in self._wrong_spans:
+                    target.append(_Repaired(self._matches[mention], mention))
                 elif WRONG_SPAN in types:
-                    target.append(Placed(mention, mention))
+                    target.append(_Repaired(mention, mention))
                 else:
-                    target.append(Placed(self._found[mention], None))
+                    target.append(_Repaired(self._matches[mention], None))
         for r, entity in enumerate(self._response):
             if (EXTRA_MENTION if r in self._main_of_response else EXTRA_ENTITY) not in types:
-                extra = [Placed(mention, None) for mention in entity if mention not in self._used]
+                extra = [_Repaired(mention, None) for mention in entity if mention not in self._matched]
                 entities.setdefault(r, []).extend(extra)
         for k, entity in enumerate(self._key):
             main = self._main_of_key.get(k)
             if (MISSING_MENTION if main else MISSING_ENTITY) in types:
-                target = home(main) if main else entities.setdefault((k, None), [])
-                target += [Placed(m, m) for m in entity if m not in self._found]
+                target = entity_for(main) if main else entities.setdefault((k, None), [])
+                target += [_Repaired(m, m) for m in entity if m not in self._matches]
         smallest = 1 if self._singletons else 2
         return [entity for entity in entities.values() if len(entity) >= smallest]
 
     def counts_if_repaired(self, types: Collection[str]) -> Mapping[str, Counts]:
+        """Return the counts of CoNLL's metrics with every error of these types repaired."""
         response = self.repaired(types)
-        key = [[Placed(mention, mention) for mention in entity] for entity in self._key]
-        matches = {Placed(p.match, p.match): p for p in chain(*response) if p.match is not None}
-        table = Overlaps.between(key, response, matches)
-        return count_overlaps(table, CONLL)
+        key = [[_Repaired(mention, mention) for mention in entity] for entity in self._key]
+        matches = {_Repaired(p.match, p.match): p for p in chain(*response) if p.match is not None}
+        return count_overlaps(Overlaps.between(key, response, matches), CONLL)
 
 
 def _near_misses(alignment: Alignment, has_heads: bool) -> dict[Mention, Mention]:
-    """Unmatched mentions that hold each other's heads or, without heads, share most words."""
-    used = set(alignment.matches.values())
-    keys = [m for m in chain(*alignment.key) if m not in alignment.matches]
-    responses = [m for m in chain(*alignment.response) if m not in used]
-    keys.sort(key=matching_order)
-    responses.sort(key=matching_order)
+    """Pair unmatched mentions that hold each other's heads or, without heads, most words."""
+    matches, used = alignment.matches, set(alignment.matches.values())
+    keys = sorted((m for m in chain(*alignment.key) if m not in matches), key=matching_order)
+    responses = sorted((m for m in chain(*alignment.response) if m not in used), key=matching_order)
     weights = {}
     for (row, column), shared in shared_nodes(nodes_of(keys), nodes_of(responses)).items():
         key, response = keys[row], responses[column]
         overlap = 2 * shared / (len(key.nodes) + len(response.nodes))
-        if (
-            key.head in response.nodes and response.head in key.nodes
-            if has_heads
-            else overlap > 0.5
-        ):
+        share_heads = key.head in response.nodes and response.head in key.nodes
+        if share_heads if has_heads else overlap > _MIN_OVERLAP:
             weights[row, column] = overlap
     return {keys[row]: responses[column] for row, column in match_by_component(weights)}

@@ -1,4 +1,4 @@
-"""How both command lines end: a message and a status, never a traceback."""
+"""How both commands end on an error: with a message and an exit status, never a traceback."""
 
 import io
 import os
@@ -11,12 +11,14 @@ from .selfcheck import SelfCheckError
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
+# As shells report an end by SIGINT or SIGPIPE: 128 plus the signal's number.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def run(command: Callable[[], object]) -> None:
-    # The solver is single-threaded, and starting BLAS threads is much of numpy's import time.
+    """Run a command, and turn the errors that a user can cause into a message and a status."""
+    # Scoring is single-threaded, and starting BLAS threads takes much of numpy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stdout is None:
         _open_closed_pipe()
@@ -44,7 +46,7 @@ def run(command: Callable[[], object]) -> None:
 
 
 def _open_closed_pipe() -> None:
-    """In place of a stdout that was closed from the start, whose number no file may take."""
+    """Replace a closed stdout with a broken pipe, so that no opened file gets descriptor 1."""
     reading, writing = os.pipe()
     os.close(reading)
     if writing != 1:

@@ -1,4 +1,4 @@
-"""Giving each annotated mention its head."""
+"""Give each annotated mention its head, from the file or from a tree."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,9 @@ from .settings import Heads, Match
 CYCLE = "the tree has a cycle, which is cut here. Correct the tree."
 
 
-class Headed(NamedTuple):
+class HeadedEntities(NamedTuple):
+    """A document's entities, whose mentions all have heads."""
+
     entities: list[Entity]
     # Where the heads came from: "declared", "tree" or "first-node".
     sources: frozenset[str]
@@ -31,16 +33,15 @@ def derived_head(nodes: Sequence[Node], document: Document) -> Node:
 
 
 def allows_head_match(key: Document, heads: Heads) -> bool:
-    if key.has_tree:
-        return True
-    declared = [annotation.head is not None for annotation in key.annotations]
-    return heads != "tree" and any(declared)
+    """Tell whether the key has trees, or declared heads that the setting `heads` allows."""
+    declared = (annotation.head is not None for annotation in key.annotations)
+    return key.has_tree or (heads != "tree" and any(declared))
 
 
-def with_heads(document: Document, key: Document, heads: Heads, match: Match, log: Log) -> Headed:
-    """The document's entities. Heads that it does not declare come from the key's tree."""
+def with_heads(document: Document, key: Document, heads: Heads, match: Match, log: Log) -> HeadedEntities:
+    """Return a document's entities. Heads that it does not declare come from the key's tree."""
     entities: dict[str, list[Mention]] = {}
-    sources, found = set(), []
+    sources, all_heads = set(), []
     for annotation in document.annotations:
         entity, nodes, head, _ = annotation
         if head is not None and heads != "tree":
@@ -51,29 +52,27 @@ def with_heads(document: Document, key: Document, heads: Heads, match: Match, lo
         else:
             head = _first_node(annotation, document, key, heads, match, log)
             sources.add("first-node")
-        found.append(head)
+        all_heads.append(head)
         entities.setdefault(entity, []).append(new_mention((nodes, head)))
     if "tree" in sources:
         for word in key.tree.cuts:
             log.warn(key.place_of(word), CYCLE, kind="cycles")
-    is_crowded = len(found) - len(set(found)) >= limits.MENTIONS_PER_HEAD
-    for head, count in Counter(found).most_common(1) if is_crowded else ():
+    for head, count in Counter(all_heads).most_common(1):
         if count > limits.MENTIONS_PER_HEAD:
-            place = document.place_of(max(0, int(head)))
-            raise limits.exceeded(
-                "the number of mentions on one head", limits.MENTIONS_PER_HEAD, place
-            )
-    return Headed(list(map(tuple, entities.values())), frozenset(sources))
+            what, place = "the number of mentions on one head", document.place_of(max(0, int(head)))
+            raise limits.exceeded(what, limits.MENTIONS_PER_HEAD, place)
+    return HeadedEntities(list(map(tuple, entities.values())), frozenset(sources))
 
 
 def _first_node(
     annotation: Annotation, document: Document, key: Document, heads: Heads, match: Match, log: Log
 ) -> Node:
+    """Fall back on the first node as the head. Warn or fail if matching depends on it."""
     nodes = annotation.nodes
-    head_decides = len(nodes) > 1 and (match == "head" or (match == "partial" and document is key))
+    head_matters = len(nodes) > 1 and (match == "head" or (match == "partial" and document is key))
     place = document.place.at(annotation.line)
     if heads == "declared":
-        if head_decides:
+        if head_matters:
             log.warn(
                 place,
                 f"a mention of {quoted(annotation.entity)} declares no head, so its first word is "
@@ -81,7 +80,7 @@ def _first_node(
                 kind="mentions without a head",
             )
         return nodes[0]
-    if head_decides:
+    if head_matters:
         raise InputError(
             f"{match} matching needs the head of a mention of {quoted(annotation.entity)}, and "
             "the key has no tree to derive it from. Use --match exact.",

@@ -6,7 +6,7 @@ and is missing where that annotator has no mention.
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from math import fsum
 from typing import NamedTuple
 
@@ -14,48 +14,47 @@ Value = frozenset[Hashable]
 
 
 class Disagreement(NamedTuple):
-    """Sums over one document. Values of different documents share nothing, so these add up."""
+    """One document's sums, which can be added up because documents share no spans."""
 
-    # Of the units that at least two annotators marked.
+    # The number of values in the units that at least two annotators marked.
     values: int
-    # Distances within units, and likenesses (1 - distance) between all ordered pairs of values.
+    # The sum of distances within units.
     observed: float
-    alike: float
+    # The sum of similarities, 1 - distance, over all ordered pairs of values.
+    similarity: float
 
 
-def masi_likeness(shared: int, size: int, other_size: int) -> float:
+def masi_similarity(shared: int, size: int, other_size: int) -> float:
     """Jaccard's coefficient, times 1 for equal sets, 2/3 for nested ones and otherwise 1/3."""
     weight = 1 if shared == size == other_size else 2 / 3 if shared in (size, other_size) else 1 / 3
     return weight * shared / (size + other_size - shared)
 
 
 def disagreement(annotators: Sequence[Iterable[Collection[Hashable]]]) -> Disagreement:
-    """Each annotator is the entities of the same document."""
+    """Compute one document's sums from each annotator's entities."""
     units: dict[Hashable, list[Value]] = {}
     for entities in annotators:
         for value in map(frozenset, entities):
             for span in value:
                 units.setdefault(span, []).append(value)
-    paired = [values for values in units.values() if values[1:]]
+    paired = [values for values in units.values() if len(values) > 1]
     counts = Counter(value for values in paired for value in values)
-    # Only values that share a span are at all alike, and those are found through that span.
-    shared = Counter(
-        (one, other) for values in map(set, units.values()) for one in values for other in values
-    )
-    likeness = {pair: masi_likeness(count, *map(len, pair)) for pair, count in shared.items()}
+    # Only values that share a span have any similarity, so other pairs need not be visited.
+    shared = Counter(pair for values in units.values() for pair in product(set(values), repeat=2))
+    masi = {pair: masi_similarity(count, *map(len, pair)) for pair, count in shared.items()}
     observed = (
-        (1 - likeness[one, other]) / (len(values) - 1)
+        (1 - masi[a, b]) / (len(values) - 1)
         for values in paired
-        for one, other in permutations(values, 2)
+        for a, b in permutations(values, 2)
     )
-    alike = (counts[one] * counts[other] * share for (one, other), share in likeness.items())
-    return Disagreement(counts.total(), fsum(observed), fsum(alike))
+    similar = (counts[a] * counts[b] * share for (a, b), share in masi.items())
+    return Disagreement(counts.total(), fsum(observed), fsum(similar))
 
 
 def alpha(documents: Iterable[Disagreement]) -> float | None:
-    """None if no span was marked twice. Where all values are one and the same, it is 1."""
-    values, observed, alike = map(fsum, zip(*documents, strict=True))
-    expected = values**2 - alike
+    """Return alpha: 1 if all values are the same, and None if no span was marked twice."""
+    values, observed, similarity = map(fsum, zip(*documents, strict=True))
+    expected = values**2 - similarity
     if not values:
         return None
     return 1 - (values - 1) * observed / expected if expected > 0 else 1.0

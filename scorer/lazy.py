@@ -1,23 +1,28 @@
-"""Importing a package's public names when they are first used.
+"""Import a package's public names when they are first used.
 
-A command can then take charge of Ctrl-C before any slow import, even that of `typing`.
+This lets a command set up its Ctrl-C handling before any slow import, and lets `harness score`
+start without loading the resolvers and the pipeline.
 """
 
+from importlib import import_module
+
+# Type checkers treat this name as true. Importing `typing` for it would delay the Ctrl-C handler.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
 
-def on_demand(
-    package: "dict[str, Any]", **names_by_module: str
+def lazy_exports(
+    package: "dict[str, Any]", names_by_module: dict[str, str]
 ) -> "tuple[Callable[[str], object], Callable[[], list[str]]]":
-    """The `__getattr__` and `__dir__` of the package whose globals are given."""
+    """Return `__getattr__` and `__dir__` for the package whose globals are given.
+
+    `names_by_module` maps each submodule to the names that it exports, separated by spaces.
+    """
     modules = {name: module for module, names in names_by_module.items() for name in names.split()}
 
     def get(name: str) -> object:
-        from importlib import import_module
-
         if name not in modules:
             raise AttributeError(f"module {package['__name__']!r} has no attribute {name!r}")
         package[name] = getattr(import_module(f".{modules[name]}", package["__name__"]), name)

@@ -1,4 +1,4 @@
-"""Figures as an HTML table, which is how a notebook shows a result."""
+"""The HTML table as which a notebook shows a result."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -6,13 +6,16 @@ from html import escape
 from .problems import printable
 
 
-def percent(fraction: float | None, is_defined: bool = True) -> str:
-    return f"{100 * fraction:.2f}" if is_defined and fraction is not None else "–"
+def percent(fraction: float | None) -> str:
+    """Write a fraction as a percentage, or None as a dash."""
+    return "–" if fraction is None else f"{100 * fraction:.2f}"
 
 
 def html_table(
     header: Sequence[str], rows: Iterable[Sequence[str]], signature: str, warnings: Iterable[str]
 ) -> str:
+    """Return the table, followed by the warnings and the signature. All text is escaped."""
+
     def tagged(tag: str, *texts: str) -> str:
         return "".join(f"<{tag}>{escape(printable(text))}</{tag}>" for text in texts)
 

@@ -1,10 +1,10 @@
-"""Pairing two files' documents, and making sure that each pair has the same words."""
+"""Pair two files' documents, and make sure that each pair has the same words."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, filterfalse, pairwise, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from .characters import map_to_words
 from .document import Annotation, Document, Mention, Node
@@ -25,35 +25,37 @@ class MissingDocument(NamedTuple):
 
     @property
     def error(self) -> InputError:
+        """The error to raise if the document cannot be left out."""
         remedy = "Both files must hold the same documents."
         return InputError(f"{self.cause}{self.hint} {remedy}", self.place)
 
     def report(self, keep_going: bool, log: Log) -> None:
+        """Raise an error or, with `keep_going`, log a warning."""
         if not keep_going:
             raise InputError(f"{self.error.message} --keep-going scores it as empty.", self.place)
         log.warn(self.place, f"{self.cause} It counts as empty.", kind="missing documents")
 
 
+_OpenPairs: TypeAlias = Iterator[tuple[Document, Document | MissingDocument]]
+
+
 def pair_documents(keys: Iterable[Document], others: Iterable[Document]) -> Iterator[Pair]:
-    """In the key's order. Only documents that come out of order are held in memory."""
+    """Yield the pairs in the key's order. Only documents out of order are held in memory."""
     for key, other in pair_allowing_missing(keys, others):
         if isinstance(other, MissingDocument):
             raise other.error
         yield key, other
 
 
-def pair_allowing_missing(
-    keys: Iterable[Document], others: Iterable[Document]
-) -> Iterator[tuple[Document, Document | MissingDocument]]:
+def pair_allowing_missing(keys: Iterable[Document], others: Iterable[Document]) -> _OpenPairs:
+    """Pair documents by id, or by position if a first document has none."""
     keys, others = iter(keys), iter(others)
     key, other = next(keys), next(others)
     pair = _by_position if key.id is None or other.id is None else _by_id
     yield from pair(chain([key], keys), chain([other], others), other.place.path)
 
 
-def _by_position(
-    keys: Iterator[Document], others: Iterator[Document], path: str
-) -> Iterator[tuple[Document, Document | MissingDocument]]:
+def _by_position(keys: Iterator[Document], others: Iterator[Document], path: str) -> _OpenPairs:
     for number, (key, other) in enumerate(zip_longest(keys, others), 1):
         if key is None:
             raise _extra(other, number)
@@ -66,26 +68,25 @@ def _by_position(
         yield key, other or _missing(key, number, path)
 
 
-def _by_id(
-    keys: Iterator[Document], others: Iterator[Document], path: str
-) -> Iterator[tuple[Document, Document | MissingDocument]]:
-    # A document without an id goes by its number.
+def _by_id(keys: Iterator[Document], others: Iterator[Document], path: str) -> _OpenPairs:
+    # A document without an id is identified by its number.
     unread = ((other.id or number, number, other) for number, other in enumerate(others, 1))
     waiting: dict[str | int, tuple[int, Document]] = {}
     for number, key in enumerate(keys, 1):
         wanted = key.id or number
         while wanted not in waiting and (read := next(unread, None)):
             waiting[read[0]] = read[1:]
-        found = next((name for name in (wanted, *_aliases(key.id)) if name in waiting), None)
-        if found is None:
+        name = next((name for name in (wanted, *_aliases(key.id)) if name in waiting), None)
+        if name is None:
             yield key, _missing(key, number, path, (other.id for _, other in waiting.values()))
         else:
-            yield key, waiting.pop(found)[1]
+            yield key, waiting.pop(name)[1]
     for number, other in chain(waiting.values(), (read[1:] for read in unread)):
         raise _extra(other, number)
 
 
 def _aliases(name: str | None) -> tuple[str, ...]:
+    """Return the other spellings of an id: CoNLL-2012 tools add or drop the part number 0."""
     return (f"{name}_0", name.removesuffix("_0")) if name else ()
 
 
@@ -104,7 +105,7 @@ def _extra(other: Document, number: int) -> InputError:
 
 
 def align_words(key: Document, response: Document, log: Log) -> Pair:
-    """Both documents on the same words, each completed with what its format lacks."""
+    """Put both documents on the same words, and give each the empty nodes that it lacks."""
     if key.format in BY_CHARACTERS or response.format in BY_CHARACTERS:
         key, response = map_to_words(key, response, log)
     else:
@@ -115,49 +116,51 @@ def align_words(key: Document, response: Document, log: Log) -> Pair:
 
 
 def check_words(key: Document, other: Document, log: Log) -> None:
+    """Raise an error if the words differ. Formats that alter spellings only get a warning."""
     if key.forms == other.forms:
         return
     formats = key.format, other.format
-    hint = " --repair aligns a language model's answers." * (other.format == CRAC_TEXT)
+    hint = " --repair aligns a language model's answers." if other.format == CRAC_TEXT else ""
     differing = [
-        at
-        for at, (expected, found) in enumerate(zip(key.forms, other.forms, strict=False))
-        if expected != found and not _same_word(expected, found, SUBTOKENS in formats)
+        index
+        for index, (expected, actual) in enumerate(zip(key.forms, other.forms, strict=False))
+        if expected != actual and not _same_word(expected, actual, SUBTOKENS in formats)
     ]
     if len(key.forms) != len(other.forms):
-        at = differing[0] if differing else min(len(key.forms), len(other.forms))
+        index = differing[0] if differing else min(len(key.forms), len(other.forms))
         name = f"document {quoted(key.id, 200)}" if key.id else "the document"
         raise InputError(
             f"{len(other.forms):,} words, but {name} has {len(key.forms):,} in the key. "
-            f"{_difference(key, other, at)} Both files need the same documents and tokenisation."
+            f"{_difference(key, other, index)} Both files need the same documents and tokenisation."
             f"{hint}",
-            other.place_of(at),
+            other.place_of(index),
         )
-    for at in differing:
-        cause = _difference(key, other, at)
+    for index in differing:
+        cause = _difference(key, other, index)
         if CONLL_2012 not in formats and SUBTOKENS not in formats:
-            raise InputError(f"{cause} Both files need the same words.{hint}", other.place_of(at))
-        log.warn(other.place_of(at), f"{cause} It is scored by position.", kind="differing words")
+            raise InputError(f"{cause} Both files need the same words.{hint}", other.place_of(index))
+        log.warn(other.place_of(index), f"{cause} It is scored by position.", kind="differing words")
 
 
-def _difference(key: Document, other: Document, at: int) -> str:
-    expected, found = (
-        quoted(forms[at]) if at < len(forms) else "nothing" for forms in (key.forms, other.forms)
+def _difference(key: Document, other: Document, index: int) -> str:
+    expected, actual = (
+        quoted(forms[index]) if index < len(forms) else "nothing" for forms in (key.forms, other.forms)
     )
-    where = key.place_of(at)
-    return f"Word {at + 1} is {found} here and {expected} in {where._replace(document=None)}."
+    where = key.place_of(index)._replace(document=None)
+    return f"Word {index + 1} is {actual} here and {expected} in {where}."
 
 
-def _same_word(one: str, other: str, by_pieces: bool) -> bool:
-    """Allow for decomposed accents, and for formats that must write a space in a word as _."""
-    if by_pieces:
-        # An uncased model's pieces have neither capitals nor accents.
-        bare = (
-            "".join(unicodedata.normalize("NFD", form.lower()).split()) for form in (one, other)
-        )
-        one, other = ("".join(filterfalse(unicodedata.combining, form)) for form in bare)
-    spellings = {unicodedata.normalize("NFC", "_".join(form.split())) for form in (one, other)}
-    return len(spellings) == 1 or conll2012.UNKNOWN_WORD in (one, other)
+def _same_word(first: str, second: str, from_subwords: bool) -> bool:
+    """Compare two words, allowing for decomposed accents and for a space written as _."""
+    forms = [_uncased(first), _uncased(second)] if from_subwords else [first, second]
+    spellings = {unicodedata.normalize("NFC", "_".join(form.split())) for form in forms}
+    return len(spellings) == 1 or conll2012.UNKNOWN_WORD in forms
+
+
+def _uncased(form: str) -> str:
+    """Remove capitals, accents and spaces, as an uncased model's subword tokeniser does."""
+    decomposed = "".join(unicodedata.normalize("NFD", form.lower()).split())
+    return "".join(filterfalse(unicodedata.combining, decomposed))
 
 
 class EmptyNodes:
@@ -169,7 +172,7 @@ class EmptyNodes:
             self._after.setdefault(node // 1, []).append(node)
 
     def add_to(self, span: _Span) -> _Span:
-        """A span of words, with those that lie between them."""
+        """Add to a span of words the empty nodes that lie between them."""
         nodes: tuple[Node, ...] = span.nodes
         if self._after.keys().isdisjoint(nodes[:-1]):
             return span
@@ -183,7 +186,7 @@ class EmptyNodes:
 
 
 def add_empty_nodes(document: Document, source: Document) -> Document:
-    """Give spans of words the source's empty nodes that lie between their words."""
+    """If a document's format has no empty nodes, add the source's to the spans around them."""
     if document.empty_nodes is not None or not source.empty_nodes:
         return document
     annotations = list(map(EmptyNodes(source).add_to, document.annotations))

@@ -1,24 +1,32 @@
-"""Counts per document, and the figures that follow from them."""
+"""The counts of each document, and the scores that are computed from them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from .counts import Counts, f1
-from .metrics import CONLL, METRICS
+from .metrics import CONLL, METRICS, PARTS
+from .notebook import html_table, percent
 from .repair.record import Repair
 from .settings import Average, Settings
 from .version import __version__
 
 JSON_VERSION = 1
-TITLES = {key: metric.title for key, metric in METRICS.items()}  # TEMP-ALIAS
-_BLANC_KINDS = ("pairwise", "non_coreference")
+Interval: TypeAlias = tuple[float, float]
 
 
 class Score(NamedTuple):
-    """Fractions from 0 to 1. An undefined recall or precision, 0/0, counts as 0."""
+    """One metric's recall, precision and F1, as fractions from 0 to 1.
+
+    Attributes:
+        recall: The recall, or 0 if it is undefined.
+        precision: The precision, or 0 if it is undefined.
+        f1: Their harmonic mean. For CoNLL, BLANC and macro-averages, it is a mean of F1 scores.
+        recall_defined: False if the key has nothing to recall, so that recall is 0/0.
+        precision_defined: False if the response has nothing to score, so that precision is 0/0.
+    """
 
     recall: float
     precision: float
@@ -28,32 +36,39 @@ class Score(NamedTuple):
 
     @property
     def defined(self) -> bool:
+        """Whether recall or precision is defined."""
         return self.recall_defined or self.precision_defined
 
     def has(self, part: str) -> bool:
-        """Whether "recall", "precision" or "f1" is defined."""
+        """Tell whether one of the three figures is defined.
+
+        Args:
+            part: "recall", "precision" or "f1".
+
+        Returns:
+            False if the figure is 0/0. F1 is defined if recall or precision is.
+        """
         return self.defined if part == "f1" else bool(getattr(self, f"{part}_defined"))
 
 
 class DocumentScore(NamedTuple):
+    """One document's counts for each metric, with what signatures and breakdowns need of it."""
+
     id: str | None
     genre: str | None
     counts: Mapping[str, Counts]
+    # Where the mentions' heads came from: "declared", "tree" or "first-node".
     head_sources: frozenset[str] = frozenset()
+    # See `Alignment.by_component`.
     by_component: bool = False
-    # The system gave nothing for it, and an empty response was scored.
+    # The system gave no output for this document, so an empty response was scored.
     failed: bool = False
+    # See `Alignment.confuses_official_scorer`.
     zeros_renumbered: bool = False
     words: int = 0
-    # The counts of each class of `Settings.by`.
+    # The counts for each class of the trait `Settings.by`.
     classes: Mapping[str, Mapping[str, Counts]] = {}
     repairs: Sequence[Repair] = ()
-
-
-def _divide(counts: Counts) -> Score:
-    recall = counts[0] / counts[1] if counts[1] else 0.0
-    precision = counts[2] / counts[3] if counts[3] else 0.0
-    return Score(recall, precision, f1(recall, precision), counts[1] > 0, counts[3] > 0)
 
 
 def _mean(values: Sequence[float]) -> float:
@@ -61,6 +76,7 @@ def _mean(values: Sequence[float]) -> float:
 
 
 def mean_score(scores: Sequence[Score]) -> Score:
+    """Average recall, precision and F1, each by itself."""
     return Score(
         _mean([score.recall for score in scores]),
         _mean([score.precision for score in scores]),
@@ -70,55 +86,67 @@ def mean_score(scores: Sequence[Score]) -> Score:
     )
 
 
-def _summed(documents: Sequence[Mapping[str, Counts]]) -> dict[str, Score]:
-    scores = {
-        name: _divide(Counts(*map(fsum, zip(*(counts[name] for counts in documents), strict=True))))
-        for name in documents[0]
-    }
-    if all(kind in scores for kind in _BLANC_KINDS):
-        scores["blanc"] = mean_score(
-            [scores[kind] for kind in _BLANC_KINDS if scores[kind].defined]
-        )
-    return scores
-
-
-def _averaged(documents: Sequence[Mapping[str, Counts]]) -> dict[str, Score]:
-    each = [_summed([counts]) for counts in documents]
+def micro_average(documents: Sequence[Mapping[str, Counts]]) -> dict[str, Score]:
+    """Sum each metric's counts over the documents, and then divide them. CoNLL is not included."""
     scores = {}
-    for name in each[0]:
-        recalls = [one[name].recall for one in each if one[name].recall_defined]
-        precisions = [one[name].precision for one in each if one[name].precision_defined]
-        recall, precision = _mean(recalls), _mean(precisions)
-        scores[name] = Score(
-            recall, precision, f1(recall, precision), bool(recalls), bool(precisions)
-        )
+    for key in documents[0]:
+        total = Counts(*map(fsum, zip(*(counts[key] for counts in documents), strict=True)))
+        in_key, in_response = total.recall_denominator, total.precision_denominator
+        recall = total.recall_numerator / in_key if in_key else 0.0
+        precision = total.precision_numerator / in_response if in_response else 0.0
+        scores[key] = Score(recall, precision, f1(recall, precision), in_key > 0, in_response > 0)
+    for key, metric in METRICS.items():
+        if key != "conll" and metric.mean_of and all(part in scores for part in metric.mean_of):
+            parts = [scores[part] for part in metric.mean_of]
+            scores[key] = mean_score([part for part in parts if part.defined])
     return scores
+
+
+def _document_average(documents: Sequence[Mapping[str, Counts]]) -> dict[str, Score]:
+    """Average recall and precision over the documents where each is defined."""
+    by_document = [micro_average([counts]) for counts in documents]
+    means = {}
+    for key in by_document[0]:
+        scores = [document[key] for document in by_document]
+        recalls = [score.recall for score in scores if score.recall_defined]
+        precisions = [score.precision for score in scores if score.precision_defined]
+        pair = _mean(recalls), _mean(precisions)
+        means[key] = Score(*pair, f1(*pair), bool(recalls), bool(precisions))
+    return means
 
 
 def compute_scores(
     documents: Sequence[Mapping[str, Counts]], average: Average = "corpus"
 ) -> dict[str, Score]:
-    scores = _summed(documents) if average == "corpus" else _averaged(documents)
-    scores["conll"] = mean_score([scores[name] for name in CONLL])
-    return {name: scores[name] for name in METRICS if name in scores}
-
-
-def metrics_to_dict(
-    metrics: Mapping[str, Score], only: Iterable[str] | None = None
-) -> dict[str, dict[str, float]]:
+    """Return the score of each metric that the documents have counts for."""
+    scores = micro_average(documents) if average == "corpus" else _document_average(documents)
+    # Unlike BLANC, CoNLL averages the final scores, and counts an undefined one as 0.
+    scores["conll"] = mean_score([scores[key] for key in CONLL])
     return {
-        name: {part: getattr(metrics[name], part) for part in _parts(name)}
-        for name in only or metrics
+        key: scores[key]
+        for key, metric in METRICS.items()
+        if key in scores and (scores[key].recall_defined or not metric.only_if_annotated)
     }
 
 
-def _parts(metric: str) -> tuple[str, ...]:
-    return ("f1",) if metric == "conll" else ("recall", "precision", "f1")
+def metrics_to_dict(metrics: Mapping[str, Score]) -> dict[str, dict[str, float]]:
+    """Return the scores as JSON has them."""
+    return {
+        key: {part: getattr(score, part) for part in METRICS[key].parts}
+        for key, score in metrics.items()
+    }
+
+
+def value_of(metrics: Mapping[str, Score], key: str, part: str = "f1") -> float | None:
+    """Return one figure, or None if it is absent, undefined or not reported."""
+    has_value = key in metrics and part in METRICS[key].parts and metrics[key].has(part)
+    return getattr(metrics[key], part) if has_value else None
 
 
 def signature(
     settings: Settings, documents: Sequence[DocumentScore], inputs: Mapping[str, str]
 ) -> str:
+    """Return one line that names everything the scores depend on. `inputs` are further parts."""
     sources = sorted(frozenset().union(*(document.head_sources for document in documents)))
     if settings.match == "exact" and sources == ["first-node"]:
         sources = []
@@ -140,62 +168,75 @@ def signature(
     return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
+def json_header(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
+    """Return the keys with which the JSON of every result starts."""
+    return {"version": JSON_VERSION, "signature": signature, "warnings": list(warnings)}
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A response's figures. `metrics` maps names such as "muc" and "conll" to their `Score`."""
+    """The scores of one response against one key.
+
+    Attributes:
+        settings: The options with which it was scored.
+        documents: Each document's counts, in the key's order.
+        inputs: Further parts of the signature, such as the key's hash.
+        warnings: Faults in the input that did not stop the scoring.
+    """
 
     settings: Settings
     documents: Sequence[DocumentScore]
-    # Further parts of the signature, such as the key's hash.
     inputs: Mapping[str, str] = field(default_factory=dict)
     warnings: Sequence[str] = ()
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
-        return compute_scores(
-            [document.counts for document in self.documents], self.settings.average
-        )
+        """Each metric's `Score`, under a key such as "muc" or "conll"."""
+        counts = [document.counts for document in self.documents]
+        return compute_scores(counts, self.settings.average)
 
     @property
     def signature(self) -> str:
+        """One line that names the settings, the key and the version, to quote with the scores."""
         return signature(self.settings, self.documents, self.inputs)
 
     @property
     def document_names(self) -> list[str]:
-        return [document.id or f"#{at}" for at, document in enumerate(self.documents, 1)]
+        """Each document's id, or else its number, as in "#3"."""
+        return [document.id or f"#{number}" for number, document in enumerate(self.documents, 1)]
 
     @property
     def failed(self) -> list[str]:
-        """The documents that were scored as empty, since the system gave nothing for them."""
+        """The names of the documents that were scored as empty, as the system gave no output."""
         named = zip(self.document_names, self.documents, strict=True)
         return [name for name, document in named if document.failed]
 
     @property
     def repairs(self) -> list[dict[str, Any]]:
-        """Each change that was made to the answers before they were scored."""
-        named = zip(self.document_names, self.documents, strict=True)
-        return [{"document": name, **one._asdict()} for name, own in named for one in own.repairs]
+        """Each change that was made to a language model's answers before they were scored."""
+        named = zip(self.document_names, (score.repairs for score in self.documents), strict=True)
+        return [{"document": name, **repair._asdict()} for name, made in named for repair in made]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "version": JSON_VERSION,
-            "signature": self.signature,
-            "warnings": list(self.warnings),
-            "metrics": metrics_to_dict(self.metrics),
-            "failed": self.failed,
-        } | ({"repairs": self.repairs} if self.repairs else {})
+        """Convert the result to plain data.
+
+        Returns:
+            What `harness score --format json` prints.
+        """
+        data = json_header(self.signature, self.warnings)
+        data |= {"metrics": metrics_to_dict(self.metrics), "failed": self.failed}
+        return data | ({"repairs": self.repairs} if self.repairs else {})
 
     def _repr_html_(self) -> str:
-        from .notebook import html_table, percent
-
-        parts = _parts("muc")
         rows = [
-            [TITLES[name]]
-            + [percent(figures.get(part), self.metrics[name].has(part)) for part in parts]
-            for name, figures in metrics_to_dict(self.metrics).items()
+            [METRICS[key].title, *(percent(value_of(self.metrics, key, part)) for part in PARTS)]
+            for key in self.metrics
         ]
         header = "metric", "recall", "precision", "F1"
         return html_table(header, rows, self.signature, self.warnings)
 
     def __repr__(self) -> str:
         return f"<Result CoNLL {self.metrics['conll'].f1:.2%} {self.signature}>"
+
+
+TITLES = {key: metric.title for key, metric in METRICS.items()}  # TEMP-ALIAS

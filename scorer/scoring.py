@@ -1,8 +1,6 @@
-"""Scoring a response against a key, a document at a time."""
+"""Score a response against a key, one document at a time."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from . import selfcheck
@@ -13,20 +11,9 @@ from .formats.reading import Documents, annotated_in
 from .key import PreparedKey, choose_match
 from .pairing import MissingDocument, align_words, pair_allowing_missing
 from .problems import InputError, Log
-from .result import DocumentScore, Result
+from .repair.answers import paired_answers
+from .result import Result
 from .settings import Average, Heads, Match, Settings, Trait, Zeros
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Scoring makes millions of small tuples and no cycles; scanning them is wasted time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def score(
@@ -46,65 +33,66 @@ def score(
     by: Trait | None = None,
     repair: bool = False,
 ) -> Result:
-    """Score a response against a key. Each is documents, a path, or "-" for stdin.
+    """Score a response against a key.
 
-    `match=None` means head matching if the key has heads or trees, and exact matching otherwise.
-    `progress` is called after each document. With `keep_going`, a document that the response
-    lacks counts as empty. `by` prepares the result for a breakdown by that trait. With `repair`,
-    answers in CRAC's text format are aligned to the key's words.
-    Raises `InputError` for a fault in either file, and under `strict` for any warning too.
+    Args:
+        key_path: The gold annotation: a path, "-" for stdin, or documents.
+        response_path: The system's output, given in any of the same ways.
+        match: How mentions match: "head", "partial" or "exact". None chooses "head" if the key has
+            heads or trees, and otherwise "exact".
+        singletons: Whether entities with one mention are scored.
+        zeros: "dependent" matches zero mentions by their dependencies, "linear" by their position.
+        heads: "declared" uses the heads that the files give, and "tree" derives them from the key's
+            trees. "auto" uses a declared head where there is one, and otherwise the tree.
+        strict: Whether a warning is an error.
+        average: "corpus" sums the documents' counts. "documents" averages their recall and
+            precision.
+        key_format: The key's format. By default it is detected.
+        response_format: The response's format. By default it is detected.
+        progress: A function that is called after each document.
+        keep_going: Whether a document that the response lacks is scored as empty, not refused.
+        by: Also count each class of "head-tag", "mention-length", "entity-size" or "distance", for
+            `harness.breakdown`.
+        repair: Whether a language model's answers, in CRAC's text format, are first aligned to the
+            key's words.
+
+    Returns:
+        The scores, with their signature and any warnings.
+
+    Raises:
+        InputError: An option or either file is faulty or, under `strict`, causes a warning.
+        SelfCheckError: The scorer failed one of its checks on itself.
     """
     settings = Settings(match, singletons, zeros, heads, average, by)
     if key_path == response_path == STDIN:
         raise InputError("only one of the key and the response can come from stdin.")
     log = Log(strict)
     digests: list[bytes] = []
-    keys = _digested(annotated_in(key_path, log, key_format), digests)
-    pairs = None
-    if repair:
-        from .repair.answers import paired_answers
-
-        pairs = paired_answers(keys, response_path, response_format, log)
+    keys = _recording_digests(annotated_in(key_path, log, key_format), digests)
+    pairs = paired_answers(keys, response_path, response_format, log) if repair else None
     if pairs is None:
-        pairs = pair_allowing_missing(
-            keys, annotated_in(response_path, log, response_format, is_key=False)
-        )
-    # Only now, so that a process that reads the response need not wait for it.
+        responses = annotated_in(response_path, log, response_format, is_key=False)
+        pairs = pair_allowing_missing(keys, responses)
     selfcheck.check_examples()
-    with without_garbage_collection():
-        settings, documents = _score_pairs(pairs, settings, log, keep_going, progress)
-    return Result(settings, documents, {"key": short_hash(digests)}, log.warnings)
-
-
-def _digested(keys: Iterable[Document], digests: list[bytes]) -> Iterator[Document]:
-    """Each is hashed before its response is awaited, which another process may be reading."""
-    for key in keys:
-        digests.append(digest(key))
-        yield key
-
-
-def _score_pairs(
-    pairs: Iterable[tuple[Document, Document | MissingDocument]],
-    settings: Settings,
-    log: Log,
-    keep_going: bool,
-    progress: Callable[[], object] | None,
-) -> tuple[Settings, list[DocumentScore]]:
-    """The last pair, which may be a book, is freed on return, so the collector never scans it."""
-    documents = []
-    for document, found in pairs:
-        if isinstance(found, MissingDocument):
-            found.report(keep_going, log)
+    scores = []
+    for document, response in pairs:
+        failed = isinstance(response, MissingDocument)
+        if isinstance(response, MissingDocument):
+            response.report(keep_going, log)
             response = replace(document, annotations=())
         else:
-            document, response = align_words(document, found, log)
+            document, response = align_words(document, response, log)
         settings = choose_match(settings, document)
         key = PreparedKey(document, settings, log)
         selfcheck.check_key_against_itself(key)
-        own = key.score(response)
-        documents.append(
-            own._replace(failed=isinstance(found, MissingDocument), repairs=response.repairs)
-        )
+        scores.append(key.score(response)._replace(failed=failed))
         if progress:
             progress()
-    return settings, documents
+    return Result(settings, scores, {"key": short_hash(digests)}, log.warnings)
+
+
+def _recording_digests(keys: Iterable[Document], digests: list[bytes]) -> Iterator[Document]:
+    """Yield the keys, and append the hash of each to `digests`."""
+    for key in keys:
+        digests.append(digest(key))
+        yield key

@@ -14,13 +14,15 @@ Trait: TypeAlias = Literal["head-tag", "mention-length", "entity-size", "distanc
 
 @dataclass(frozen=True)
 class Settings:
-    # None until the key has shown whether it allows head matching.
+    """The scoring options, which `scorer.score` describes."""
+
+    # None means the default, which `choose_match` fills in once it has seen the key.
     match: Match | None = None
     singletons: bool = False
     zeros: Zeros = "dependent"
     heads: Heads = "auto"
     average: Average = "corpus"
-    # Each document is also counted by the classes of this trait.
+    # Also count each document separately for each class of this trait.
     by: Trait | None = None
 
     def __post_init__(self) -> None:

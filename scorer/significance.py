@@ -1,4 +1,8 @@
-"""Intervals and p-values for CoNLL scores, by resampling each document's stored counts."""
+"""Confidence intervals and p-values for F1 scores, by resampling each document's counts.
+
+Intervals come from a paired bootstrap, and p-values from a paired randomisation test. Both also
+allow for the variance between a system's runs.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
@@ -6,67 +10,74 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .metrics import CONLL
-from .result import Result
+from .macro_average import macro_average
+from .metrics import CONLL, METRICS
+from .result import Interval, Result, micro_average
 
 TRIALS = 10_000
+# With fewer documents, bootstrap intervals are too narrow, so none are given.
 MIN_DOCUMENTS = 10
-MOST_ENUMERATED = 13
-_CELLS_PER_BATCH = 4_000_000
-# Sums taken in another order differ in their last bits, and a tie must count as a tie.
-_TIE = 1e-12
+# With up to this many documents, the randomisation test tries every possible swap.
+_MAX_ENUMERATED = 13
+# Trials are drawn in batches of at most this many numbers, to bound memory.
+_BATCH_SIZE = 4_000_000
+# Rounding errors: scores this close are a tie, and a denominator this small is 0.
+TIE_TOLERANCE, _ZERO_TOLERANCE = 1e-12, 1e-9
 
 Array: TypeAlias = NDArray[np.float64]
-Interval: TypeAlias = tuple[float, float]
-
-
-# One system's results: for each of its runs, one for each corpus.
+# One system's results, by run and then by corpus.
 Runs: TypeAlias = Sequence[Sequence[Result]]
 
 
-class Test(NamedTuple):
-    """Of the second system's CoNLL minus the first one's."""
+class PairTest(NamedTuple):
+    """A test of the second system's F1 minus the first system's."""
 
-    difference_interval: Interval | None = None
-    p_value: float | None = None
-    p_uncorrected: float | None = None
+    difference_interval: Interval | None
+    p_value: float
+    p_uncorrected: float
 
 
 class _System(NamedTuple):
-    # For each corpus, as from `_counts`, averaged over the runs.
+    # For each corpus, the documents' counts, averaged over the runs.
     counts: Sequence[Array]
-    # For each run, the mean CoNLL over corpora.
+    # For each run, the macro-averaged F1.
     scores: Array
 
 
 def significance(
-    systems: Sequence[Runs], pairs: Sequence[tuple[int, int]], seed: int, trials: int = TRIALS
-) -> tuple[list[Interval | None], list[Test]]:
-    """Each system's 95% interval, and each pair's test. All must have the same documents."""
-    each = [_system(runs) for runs in systems]
-    luck = [_luck_of_runs(one.scores, [seed, at + 1], trials) for at, one in enumerate(each)]
-    raw = [_randomised(each[a], each[b], luck[b] - luck[a], seed, trials) for a, b in pairs]
-    tests = list(zip(holm(raw), raw, strict=True))
-    sizes = [len(counts) for counts in each[0].counts]
-    if sum(sizes) < MIN_DOCUMENTS or min(sizes) < 2:
-        return [None] * len(each), [Test(None, *test) for test in tests]
-    scores = _bootstrapped(each, seed, trials) + luck
-    gaps = (percentile_interval(scores[b] - scores[a]) for a, b in pairs)
-    return list(map(percentile_interval, scores)), [
-        Test(g, *t) for g, t in zip(gaps, tests, strict=True)
-    ]
+    systems: Sequence[Runs],
+    pairs: Sequence[tuple[int, int]],
+    seed: int,
+    trials: int = TRIALS,
+    metric: str = "conll",
+) -> tuple[list[Interval | None], list[PairTest]]:
+    """Return each system's 95% interval, and a test for each pair of indices into `systems`.
+
+    All systems must have been scored on the same documents.
+    """
+    data = [_system(runs, metric) for runs in systems]
+    noise = [_run_variance(system.scores, [seed, n], trials) for n, system in enumerate(data, 1)]
+    p_values = [_p_value(data[a], data[b], noise[b] - noise[a], seed, metric) for a, b in pairs]
+    intervals: list[Interval | None] = [None] * len(data)
+    differences: list[Interval | None] = [None] * len(pairs)
+    sizes = [len(counts) for counts in data[0].counts]
+    if sum(sizes) >= MIN_DOCUMENTS and min(sizes) > 1:
+        samples = _bootstrap(data, seed, trials, metric) + noise
+        intervals = [percentile_interval(scores) for scores in samples]
+        differences = [percentile_interval(samples[b] - samples[a]) for a, b in pairs]
+    return intervals, list(map(PairTest, differences, holm(p_values), p_values))
 
 
-def _system(runs: Runs) -> _System:
-    counts = [np.mean(list(map(_counts, own)), axis=0) for own in zip(*runs, strict=True)]
-    scores = [[result.metrics["conll"].f1 for result in run] for run in runs]
-    return _System(counts, np.mean(scores, axis=1))
+def _system(runs: Runs, metric: str) -> _System:
+    by_corpus = zip(*([_counts(result, metric) for result in run] for run in runs), strict=True)
+    scores = [macro_average([result.metrics for result in run])[metric].f1 for run in runs]
+    return _System([np.mean(counts, axis=0) for counts in by_corpus], np.array(scores))
 
 
-def _luck_of_runs(scores: Array, seed: Sequence[int], trials: int) -> Array:
-    """How far the mean of as many other runs might lie from this one, once for each trial.
+def _run_variance(scores: Array, seed: Sequence[int], trials: int) -> Array:
+    """Draw, for each trial, how far the mean of a new set of runs might lie from this set's mean.
 
-    A few runs understate their own spread, so each resampled mean is widened as Student's t is.
+    A few runs understate their own spread, so each resampled mean is widened as in Student's t.
     """
     runs = len(scores)
     if runs < 2:
@@ -77,91 +88,109 @@ def _luck_of_runs(scores: Array, seed: Sequence[int], trials: int) -> Array:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm 1979: the k-th smallest of m is multiplied by m - k + 1, and the order is kept."""
+    """Correct p-values as in Holm 1979: multiply the k-th smallest of m by m - k + 1."""
     corrected = list(p_values)
     highest = 0.0
-    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))
-        corrected[at] = highest
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+        corrected[index] = highest
     return corrected
 
 
-def _counts(result: Result) -> Array:
-    """A row per document: numerator and denominator of each metric's recall and precision."""
-    rows = [[document.counts[name] for name in CONLL] for document in result.documents]
-    counts = np.array(rows, dtype=float).reshape(len(rows), -1)
-    if result.settings.average == "documents":
+def _counts(result: Result, metric: str) -> Array:
+    """Return a row per document, with the four `Counts` of each metric that `metric` averages."""
+    if result.settings.average == "corpus":
+        keys = METRICS[metric].mean_of or (metric,)
+        rows = [[document.counts[key][:] for key in keys] for document in result.documents]
+    else:
         # A mean over the documents where a ratio is defined is itself a ratio of two sums.
-        counts[:, ::2] = _divide(counts[:, ::2], counts[:, 1::2])
-        counts[:, 1::2] = counts[:, 1::2] > 0
-    return counts
+        keys = CONLL if metric == "conll" else (metric,)
+        documents = (micro_average([document.counts]) for document in result.documents)
+        scores = ([document[key] for key in keys] for document in documents)
+        rows = [
+            [(s.recall, s.recall_defined, s.precision, s.precision_defined) for s in row]
+            for row in scores
+        ]
+    return np.array(rows, dtype=float).reshape(len(rows), -1)
 
 
 def _divide(numerators: Array, denominators: Array) -> Array:
-    # A sum that should be 0 may be left a hair from it.
     zeros = np.zeros_like(numerators)
-    return np.divide(numerators, denominators, out=zeros, where=denominators > _TIE * 1000)
+    return np.divide(numerators, denominators, out=zeros, where=denominators > _ZERO_TOLERANCE)
 
 
-def _conll(sums: Array) -> Array:
-    ratios = _divide(sums[:, ::2], sums[:, 1::2])
-    recall, precision = ratios[:, ::2], ratios[:, 1::2]
-    return np.asarray(_divide(2 * recall * precision, recall + precision).mean(axis=1))
+def _f1(sums: Array, metric: str) -> Array:
+    """Do what `compute_scores` does, for each row of summed counts. An undefined F1 is NaN."""
+    in_key, in_response = sums[:, 1::4], sums[:, 3::4]
+    recall, precision = _divide(sums[:, ::4], in_key), _divide(sums[:, 2::4], in_response)
+    total = _divide(2 * recall * precision, recall + precision).sum(axis=1)
+    items = in_key if METRICS[metric].only_if_annotated else in_key + in_response
+    defined = (items > _ZERO_TOLERANCE).sum(axis=1)
+    parts = len(CONLL) if metric == "conll" else np.maximum(defined, 1)
+    return np.where(defined, total / parts, np.nan)
 
 
-def _batches(trials: int, documents: int) -> list[int]:
-    size = max(1, _CELLS_PER_BATCH // documents)
+def _macro_average(corpora: Sequence[Array]) -> Array:
+    """Average over the corpora where a value is defined, for every trial at once."""
+    return _divide(np.nansum(corpora, axis=0), np.sum(~np.isnan(corpora), axis=0))
+
+
+def _batch_sizes(trials: int, documents: int) -> list[int]:
+    size = max(1, _BATCH_SIZE // documents)
     return [min(size, trials - done) for done in range(0, trials, size)]
 
 
-def _bootstrapped(systems: Sequence[_System], seed: int, trials: int) -> Array:
-    """A row of scores per system, all from the same samples of each corpus's documents."""
+def _bootstrap(systems: Sequence[_System], seed: int, trials: int, metric: str) -> Array:
+    """Return a row of scores per system, all from the same samples of each corpus's documents."""
     random, deviations = np.random.default_rng(seed), []
     corpora = list(zip(*(system.counts for system in systems), strict=True))
-    for counts in corpora:
-        documents, parts = len(counts[0]), []
-        whole = np.array([_conll(own.sum(axis=0, keepdims=True)) for own in counts])
-        for size in _batches(trials, documents):
-            drawn = random.multinomial(documents, np.full(documents, 1 / documents), size)
-            parts.append([_conll(drawn @ own) for own in counts])
+    for corpus in corpora:
+        documents, batches = len(corpus[0]), []
+        observed = np.array([_f1(counts.sum(axis=0, keepdims=True), metric) for counts in corpus])
+        for size in _batch_sizes(trials, documents):
+            times_drawn = random.multinomial(documents, np.full(documents, 1 / documents), size)
+            batches.append([_f1(times_drawn @ counts, metric) for counts in corpus])
         # Resampling understates a variance by (n - 1) / n, which adds up over many small corpora.
-        widened = (documents / (documents - 1)) ** 0.5 if corpora[1:] else 1
-        deviations.append(widened * (np.concatenate(parts, axis=1) - whole))
-    means = np.array([[system.scores.mean()] for system in systems])
-    return np.asarray(means + np.mean(deviations, axis=0))
+        widening = (documents / (documents - 1)) ** 0.5 if len(corpora) > 1 else 1
+        deviations.append(widening * (np.nan_to_num(np.concatenate(batches, axis=1)) - observed))
+    return np.array([[system.scores.mean()] for system in systems]) + _macro_average(deviations)
 
 
 def percentile_interval(scores: Array) -> Interval:
+    """Return the range that holds the middle 95% of the scores."""
     low, high = np.percentile(scores, [2.5, 97.5])
     return float(low), float(high)
 
 
 def _swaps(documents: int, seed: int, trials: int, may_enumerate: bool) -> Iterator[Array]:
-    if documents <= MOST_ENUMERATED and may_enumerate:
-        # All but the one that swaps nothing, which is the 1 in the p-value's formula.
+    """Yield batches of trials, with a 1 for each document on which the two systems are swapped."""
+    if documents <= _MAX_ENUMERATED and may_enumerate:
+        # The trial that swaps nothing is left out, as the p-value's formula adds 1 for it.
         yield (np.arange(1, 2**documents)[:, None] >> np.arange(documents) & 1).astype(float)
         return
     random = np.random.default_rng(seed)
-    for size in _batches(trials, documents):
+    for size in _batch_sizes(trials, documents):
         yield random.integers(2, size=(size, documents)).astype(float)
 
 
-def _randomised(first: _System, second: _System, luck: Array, seed: int, trials: int) -> float:
+def _p_value(first: _System, second: _System, run_noise: Array, seed: int, metric: str) -> float:
+    """Return the share of trials whose difference is at least as large as the observed one."""
     ends = np.cumsum([len(counts) for counts in first.counts])
 
-    def gaps(swapped: Array) -> Array:
-        each = []
-        corpora = np.split(swapped, ends[:-1], axis=1)
-        for own, mine, theirs in zip(corpora, first.counts, second.counts, strict=True):
-            moved = own @ (theirs - mine)
-            each.append(_conll(theirs.sum(axis=0) - moved) - _conll(mine.sum(axis=0) + moved))
-        return np.asarray(np.mean(each, axis=0))
+    def differences(swaps: Array) -> Array:
+        firsts, seconds = [], []
+        by_corpus = np.split(swaps, ends[:-1], axis=1)
+        for swapped, a, b in zip(by_corpus, first.counts, second.counts, strict=True):
+            moved = swapped @ (b - a)
+            firsts.append(_f1(a.sum(axis=0) + moved, metric))
+            seconds.append(_f1(b.sum(axis=0) - moved, metric))
+        return _macro_average(seconds) - _macro_average(firsts)
 
-    has_luck = bool(luck.any())
-    observed = abs(gaps(np.zeros((1, ends[-1])))[0])
-    tried = np.concatenate([gaps(own) for own in _swaps(ends[-1], seed, trials, not has_luck)])
-    tried = np.abs(tried + luck if has_luck else tried)
-    return (1 + int((tried >= observed - _TIE).sum())) / (1 + len(tried))
+    runs_vary = bool(run_noise.any())
+    observed = abs(differences(np.zeros((1, ends[-1])))[0])
+    batches = _swaps(ends[-1], seed, len(run_noise), may_enumerate=not runs_vary)
+    null = np.concatenate(list(map(differences, batches))) + (run_noise if runs_vary else 0)
+    return (1 + int((np.abs(null) >= observed - TIE_TOLERANCE).sum())) / (1 + len(null))
 
 
 LEAST_DOCUMENTS = MIN_DOCUMENTS  # TEMP-ALIAS

@@ -8,24 +8,26 @@ from typing import NamedTuple
 from .document import Document, Entity, Mention, is_empty, reading_order
 
 
-class Bands(NamedTuple):
-    """Whole numbers in ranges, each given by its least."""
+class Bins(NamedTuple):
+    """Consecutive ranges of whole numbers, each given by its lowest number."""
 
     starts: Sequence[int]
 
     @property
     def labels(self) -> list[str]:
+        """The names of the ranges, such as "1", "5–9" and "10+"."""
         ranges = (f"{a:,}" if a + 1 == b else f"{a:,}–{b - 1:,}" for a, b in pairwise(self.starts))
         return [*ranges, f"{self.starts[-1]:,}+"]
 
     def label(self, number: int) -> str:
+        """Return the name of the range that holds a number."""
         return self.labels[bisect_right(self.starts, number) - 1]
 
 
-MENTION_LENGTHS = Bands((0, 1, 2, 3, 4, 5, 10))
-ENTITY_SIZES = Bands((1, 2, 3, 4, 5, 10, 50))
-DOCUMENT_LENGTHS = Bands((0, 500, 1000, 2000, 5000, 10_000))
-DISTANCES = Bands((0, 10, 30, 100, 300, 1000))
+MENTION_LENGTHS = Bins((0, 1, 2, 3, 4, 5, 10))
+ENTITY_SIZES = Bins((1, 2, 3, 4, 5, 10, 50))
+DOCUMENT_LENGTHS = Bins((0, 500, 1000, 2000, 5000, 10_000))
+DISTANCES = Bins((0, 10, 30, 100, 300, 1000))
 ZERO, UNTAGGED = "zero", "(untagged)"
 MENTION_TYPES = ("pronoun", "name", "noun", "other")
 _TYPE_OF_TAG = {
@@ -38,11 +40,12 @@ _TYPE_OF_TAG = {
 
 
 def length_of(mention: Mention) -> int:
-    """In words, so a zero has none."""
+    """Return the number of words in a mention, which is 0 for a zero."""
     return sum(not is_empty(node) for node in mention.nodes)
 
 
 def head_tag(document: Document, mention: Mention) -> str:
+    """Return the UPOS tag of a mention's head."""
     if is_empty(mention.head):
         return ZERO
     tag = document.rows[int(mention.head)].split("\t", 4)[3] if document.rows else "_"
@@ -55,6 +58,6 @@ def mention_type(document: Document, mention: Mention) -> str:
 
 
 def anaphors(entity: Entity) -> Iterator[tuple[Mention, Mention, int]]:
-    """Each mention but the first, the one before it, and the words from start to start."""
+    """Yield each mention but the first, the mention before it, and their distance in words."""
     for antecedent, mention in pairwise(sorted(entity, key=reading_order)):
         yield mention, antecedent, mention.start - antecedent.start

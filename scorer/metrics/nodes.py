@@ -1,4 +1,4 @@
-"""The two metrics that look at mentions' nodes, and so need more than the overlap table."""
+"""The two metrics that need the mentions' nodes as well as the overlaps of entities."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,41 +23,33 @@ def mor(alignment: Alignment) -> Counts:
 
 def zero(alignment: Alignment) -> Counts:
     """Anaphoric zeros whose counterpart is in an entity with one of their antecedents."""
-    key_entities = list(_with_zeros(alignment.key))
-    anaphoric = {
-        mention
-        for entity in _with_zeros(alignment.response)
-        for mention in entity[1:]
-        if is_empty(mention.head)
-    }
-    outcomes: Counter[str] = Counter()
-    for counterpart, outcome in _judge(key_entities, alignment) if key_entities else ():
-        outcomes[outcome] += 1
-        anaphoric.discard(counterpart)
-    linked = outcomes["right"] + outcomes["wrong"]
-    right = outcomes["right"]
-    return Counts(right, linked + outcomes["missed"], right, linked + len(anaphoric))
+    if not any(document.empty_nodes for document in alignment.documents):
+        return Counts(0, 0, 0, 0)
+    outcomes = list(_outcomes(alignment))
+    totals = Counter(outcome for _, outcome in outcomes)
+    anaphors = chain.from_iterable(entity[1:] for entity in _with_zeros(alignment.response))
+    spurious = {m for m in anaphors if is_empty(m.head)} - {match for match, _ in outcomes}
+    right, linked = totals["right"], totals["right"] + totals["wrong"]
+    return Counts(right, linked + totals["missed"], right, linked + len(spurious))
 
 
-def _with_zeros(entities: Sequence[Entity]) -> Iterator[list[Mention]]:
-    for entity in entities:
-        for mention in entity:
-            if mention.head % 1:
-                yield sorted(entity, key=matching_order)
-                break
+def _with_zeros(entities: Sequence[Entity]) -> list[list[Mention]]:
+    """Return the entities that have a zero, each sorted."""
+    with_zeros = (entity for entity in entities if any(is_empty(m.head) for m in entity))
+    return [sorted(entity, key=matching_order) for entity in with_zeros]
 
 
-def _judge(
-    key_entities: list[list[Mention]], alignment: Alignment
-) -> Iterator[tuple[Mention | None, str]]:
-    entity_of = {mention: at for at, entity in enumerate(alignment.response) for mention in entity}
+def _outcomes(alignment: Alignment) -> Iterator[tuple[Mention | None, str]]:
+    """Yield each anaphoric key zero's counterpart, and whether it is right, wrong or missed."""
+    entity_of = {mention: r for r, entity in enumerate(alignment.response) for mention in entity}
     identical = {identity(mention, alignment.match): mention for mention in entity_of}
     firsts = {min(entity, key=matching_order) for entity in alignment.response}
-    for entity in key_entities:
+    for entity in _with_zeros(alignment.key):
+        # The response entities that hold a counterpart of an earlier mention of this entity.
         reached: set[int] = set()
         for position, mention in enumerate(entity):
-            twin = identical.get(identity(mention, alignment.match))
-            counterpart = twin or alignment.matches.get(mention)
+            same = identical.get(identity(mention, alignment.match))
+            counterpart = same or alignment.matches.get(mention)
             if position and is_empty(mention.head):
                 if counterpart is None or counterpart in firsts:
                     yield counterpart, "missed"

@@ -70,10 +70,8 @@ def non_coreference(overlaps: Overlaps) -> Counts:
     both, key, _, response = pairwise(overlaps)
     either = _pairs(matched_in_key) + _pairs(matched_in_response) - both
     right = _pairs([sum(overlaps.shared.values())]) - either
-    key_pairs, response_pairs = (
-        _pairs([sum(overlaps.key_sizes)]),
-        _pairs([sum(overlaps.response_sizes)]),
-    )
+    key_pairs = _pairs([sum(overlaps.key_sizes)])
+    response_pairs = _pairs([sum(overlaps.response_sizes)])
     return Counts(right, key_pairs - key, right, response_pairs - response)
 
 
