@@ -66,7 +66,8 @@ class ErrorAnalysis:
         for k, entity in enumerate(self._key):
             for mention in entity:
                 if mention in self._matches:
-                    self._parts.setdefault((k, entity_of[self._matches[mention]]), []).append(mention)
+                    pair = k, entity_of[self._matches[mention]]
+                    self._parts.setdefault(pair, []).append(mention)
         # An entity's main part is its largest, then its earliest. Each other part is an error.
         self._main_of_key: dict[int, _Pair] = {}
         self._main_of_response: dict[int, _Pair] = {}
@@ -113,7 +114,7 @@ class ErrorAnalysis:
                     target.append(_Repaired(self._matches[mention], None))
         for r, entity in enumerate(self._response):
             if (EXTRA_MENTION if r in self._main_of_response else EXTRA_ENTITY) not in types:
-                extra = [_Repaired(mention, None) for mention in entity if mention not in self._matched]
+                extra = [_Repaired(m, None) for m in entity if m not in self._matched]
                 entities.setdefault(r, []).extend(extra)
         for k, entity in enumerate(self._key):
             main = self._main_of_key.get(k)

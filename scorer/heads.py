@@ -38,7 +38,9 @@ def allows_head_match(key: Document, heads: Heads) -> bool:
     return key.has_tree or (heads != "tree" and any(declared))
 
 
-def with_heads(document: Document, key: Document, heads: Heads, match: Match, log: Log) -> HeadedEntities:
+def with_heads(
+    document: Document, key: Document, heads: Heads, match: Match, log: Log
+) -> HeadedEntities:
     """Return a document's entities. Heads that it does not declare come from the key's tree."""
     entities: dict[str, list[Mention]] = {}
     sources, all_heads = set(), []

@@ -1,7 +1,5 @@
 """One key document, prepared once and used to score any number of responses."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from .alignment import Alignment, align

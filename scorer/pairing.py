@@ -138,13 +138,18 @@ def check_words(key: Document, other: Document, log: Log) -> None:
     for index in differing:
         cause = _difference(key, other, index)
         if CONLL_2012 not in formats and SUBTOKENS not in formats:
-            raise InputError(f"{cause} Both files need the same words.{hint}", other.place_of(index))
-        log.warn(other.place_of(index), f"{cause} It is scored by position.", kind="differing words")
+            raise InputError(
+                f"{cause} Both files need the same words.{hint}", other.place_of(index)
+            )
+        log.warn(
+            other.place_of(index), f"{cause} It is scored by position.", kind="differing words"
+        )
 
 
 def _difference(key: Document, other: Document, index: int) -> str:
     expected, actual = (
-        quoted(forms[index]) if index < len(forms) else "nothing" for forms in (key.forms, other.forms)
+        quoted(forms[index]) if index < len(forms) else "nothing"
+        for forms in (key.forms, other.forms)
     )
     where = key.place_of(index)._replace(document=None)
     return f"Word {index + 1} is {actual} here and {expected} in {where}."

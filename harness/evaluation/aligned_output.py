@@ -5,7 +5,7 @@ from functools import cached_property
 
 from scorer import InputError
 from scorer.alignment import Alignment
-from scorer.heads import Headed
+from scorer.heads import HeadedEntities
 from scorer.key import PreparedKey
 from scorer.metrics import CONLL, count_all, count_overlaps
 from scorer.result import DocumentScore
@@ -21,7 +21,7 @@ class AlignedOutput:
         self._alignments: dict[bool, Alignment] = {}
 
     @cached_property
-    def headed(self) -> Headed:
+    def headed(self) -> HeadedEntities:
         return self.key.heads_of(self.output.response)
 
     def alignment(self, singletons: bool | None = None) -> Alignment:
