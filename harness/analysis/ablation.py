@@ -10,11 +10,11 @@ from resolvers.english.features import PRONOUNS, THIRD_PERSON
 from scorer import Result
 from scorer.result import DocumentScore
 
-from ..evaluation.grading import Graded, grade
-from ..evaluation.judging import Judge
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline.trial import Trial
-from ..plugins.blame import blamed_on
+from ..evaluation.aligned_output import AlignedOutput, align_output
+from ..evaluation.evaluator import Evaluator
+from ..evaluation.link_checker import LinkChecker
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.errors import resolver_errors
 from ..plugins.resolver import Resolver
 
 # By group ("rule", "form", "probability" or "unlinked"), name, and verdict.
@@ -91,15 +91,15 @@ class _Plan(NamedTuple):
 
 def _plan(resolver: Resolver) -> _Plan:
     module, options = resolver.module, resolver.built_options()
-    with blamed_on(resolver.name, "to name its PASSES and ABLATIONS"):
+    with resolver_errors(resolver.name, "to name its PASSES and ABLATIONS"):
         passes = {name: bool(getattr(options, name)) for name in getattr(module, "PASSES", ())}
         named = {name: dict(change) for name, change in getattr(module, "ABLATIONS", {}).items()}
     return _Plan(resolver, passes, {name: resolver.with_options(to) for name, to in named.items()})
 
 
-def _tally(graded: Graded) -> _Tally:
-    judge, output, tally = Judge(graded), graded.output, _Tally()
-    for link in output.every_link:
+def _tally(aligned: AlignedOutput) -> _Tally:
+    judge, output, tally = LinkChecker(aligned), aligned.output, _Tally()
+    for link in output.all_links:
         tally["rule", link.rule, judge.is_right(link)] += 1
     for mention in chain(*output.entities):
         if mention not in output.links:
@@ -114,13 +114,13 @@ def _tally(graded: Graded) -> _Tally:
 
 
 def _examine(
-    variants: Sequence[Resolver], judged: Sequence[Resolver], trial: Trial
+    variants: Sequence[Resolver], judged: Sequence[Resolver], prepared: PreparedDocument
 ) -> list[tuple[DocumentScore, _Tally]]:
-    each = ((variant, grade(trial, variant)) for variant in variants)
+    each = ((variant, align_output(prepared, variant)) for variant in variants)
     return [(one.score(), _tally(one) if variant in judged else _Tally()) for variant, one in each]
 
 
-def ablate(run: ScoredRun, resolver: Resolver) -> Ablation:
+def ablate(run: Evaluator, resolver: Resolver) -> Ablation:
     plan = _plan(resolver)
     variants = plan.variants()
     documents = run.each(variants, partial(_examine, variants, (resolver, plan.everything)))

@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from scorer import Document, Mention
-from scorer.errors import ERROR_TYPES, Diagnosis, Error
+from scorer.error_types import ERROR_TYPES, Error, ErrorAnalysis
 from scorer.result import DocumentScore
+from scorer.traits import mention_type
 
-from ..evaluation.grading import Graded, grade
-from ..evaluation.judging import mention_type
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import AlignedOutput, align_output
+from ..evaluation.evaluator import Evaluator
+from ..pipeline.inputs import PreparedDocument
 from ..plugins.systems import System
 from .places import in_context, place_of, shortened
 
@@ -91,14 +91,14 @@ def _found(document: Document, name: str, error: Error) -> Found:
     )
 
 
-def diagnose(trial: Trial, graded: Graded) -> Diagnosed:
-    score, tagged = graded.score(), trial.tagged(graded.key.document)
+def diagnose(prepared: PreparedDocument, aligned: AlignedOutput) -> Diagnosed:
+    score, tagged = aligned.score(), prepared.tagged(aligned.key.document)
     has_heads = "first-node" not in score.head_sources
-    diagnosis = Diagnosis(graded.alignment(), graded.key.settings.singletons, has_heads)
+    diagnosis = ErrorAnalysis(aligned.alignment(), aligned.key.settings.singletons, has_heads)
     repairs = {kind: [kind] for kind in ERROR_TYPES} | {ALL: list(ERROR_TYPES)}
     return Diagnosed(
         score,
-        {(e.type, e.mention.nodes): _found(tagged, trial.name, e) for e in diagnosis.errors()},
+        {(e.type, e.mention.nodes): _found(tagged, prepared.name, e) for e in diagnosis.errors()},
         {
             kind: score._replace(counts=diagnosis.counts_if_repaired(kinds))
             for kind, kinds in repairs.items()
@@ -106,11 +106,11 @@ def diagnose(trial: Trial, graded: Graded) -> Diagnosed:
     )
 
 
-def _examine(systems: Sequence[System], trial: Trial) -> list[Diagnosed]:
-    return [diagnose(trial, grade(trial, system)) for system in systems]
+def _examine(systems: Sequence[System], prepared: PreparedDocument) -> list[Diagnosed]:
+    return [diagnose(prepared, align_output(prepared, system)) for system in systems]
 
 
-def find_errors(run: ScoredRun, systems: Sequence[System]) -> Errors:
+def find_errors(run: Evaluator, systems: Sequence[System]) -> Errors:
     each = list(zip(*run.each(systems, partial(_examine, systems)), strict=True))
     return Errors(
         [profile_of(run, system, own) for system, own in zip(systems, each, strict=True)],
@@ -121,7 +121,7 @@ def find_errors(run: ScoredRun, systems: Sequence[System]) -> Errors:
     )
 
 
-def profile_of(run: ScoredRun, system: System, documents: Sequence[Diagnosed]) -> ErrorProfile:
+def profile_of(run: Evaluator, system: System, documents: Sequence[Diagnosed]) -> ErrorProfile:
     def conll(scores: Iterable[DocumentScore]) -> float:
         return run.result(list(scores)).metrics["conll"].f1
 

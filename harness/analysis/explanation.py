@@ -8,22 +8,22 @@ from typing import Any, TypeAlias
 from resolvers import Decision
 from scorer import Document, Mention
 from scorer.document import reading_order
-from scorer.key import Key, settle_match
-from scorer.problems import FullLog
+from scorer.key import PreparedKey, choose_match
+from scorer.problems import CollectingLog
 from scorer.settings import Settings
 
-from ..evaluation.grading import Graded
-from ..evaluation.judging import Judge
-from ..pipeline.output import Output
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import AlignedOutput
+from ..evaluation.link_checker import LinkChecker
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.output import Output
 from .places import place_of, sentence_id, shortened
 
 Record: TypeAlias = dict[str, Any]
 
 
-def explain(wanted: str | None, trial: Trial, output: Output) -> Record:
+def explain(wanted: str | None, prepared: PreparedDocument, output: Output) -> Record:
     """`wanted` is a SENT_ID:WORD. With it, only the entities of that word's mentions are given."""
-    document = replace(trial.document, sentences=trial.parsed.sentences)
+    document = replace(prepared.document, sentences=prepared.parsed.sentences)
     explainer = _Explainer(document, output)
     entities = list(enumerate(output.entities, 1))
     hidden = explainer.hidden
@@ -63,15 +63,17 @@ class _Explainer:
         self._document, self._output = document, output
         self._judge = None
         if document.annotations:
-            key = Key(document, settle_match(Settings(), document), FullLog())
-            self._judge = Judge(Graded(key, output))
+            key = PreparedKey(document, choose_match(Settings(), document), CollectingLog())
+            self._judge = LinkChecker(AlignedOutput(key, output))
         resolution = output.resolution
         self._features = resolution.features if resolution else {}
         self._decisions: dict[Mention, list[Decision]] = {}
         for decision in resolution.decisions if resolution else ():
             self._decisions.setdefault(decision.mention, []).append(decision)
         used = chain(*resolution.entities, resolution.hidden) if resolution else ()
-        self.hidden = sorted({m for m in used if m not in output.written}, key=reading_order)
+        self.hidden = sorted(
+            {m for m in used if m not in output.response_mentions}, key=reading_order
+        )
 
     def entity(self, number: int, entity: Sequence[Mention]) -> Record:
         features = (str(name) for mention in entity for name in self._features.get(mention, ()))
@@ -88,7 +90,7 @@ class _Explainer:
             **self._named(mention),
             "pass": link.rule if link else output.passes.get(mention),
             "antecedent": link and self._named(link.antecedent),
-            "evidence": link and output.words_for(link.evidence),
+            "evidence": link and output.describe(link.evidence),
             "probability": output.probability(mention),
             "right": judge.is_right(link) if judge and link else None,
             "has_key_antecedent": judge.had_antecedent(mention) if judge else None,
@@ -96,12 +98,12 @@ class _Explainer:
         }
 
     def _decision(self, decision: Decision) -> Record:
-        words_for = self._output.words_for
+        describe = self._output.describe
         return {
             "pass": decision.rule,
-            "note": words_for(decision.note),
+            "note": describe(decision.note),
             "rejected": [
-                {**self._named(candidate), "reason": words_for(reason)}
+                {**self._named(candidate), "reason": describe(reason)}
                 for candidate, reason in decision.rejected
             ],
         }

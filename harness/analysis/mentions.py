@@ -12,11 +12,11 @@ from scorer.document import is_empty
 from scorer.heads import allows_head_match
 from scorer.result import DocumentScore
 from scorer.settings import Match
+from scorer.traits import mention_type
 
-from ..evaluation.grading import grade
-from ..evaluation.judging import mention_type
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import align_output
+from ..evaluation.evaluator import Evaluator
+from ..pipeline.inputs import PreparedDocument
 from ..plugins.systems import System
 
 ALL = "all"
@@ -34,10 +34,10 @@ class Tally(NamedTuple):
         return self.counts[side, kind, match] / total if total and is_known else None
 
 
-def _examine(system: System, trial: Trial) -> tuple[DocumentScore, Tally]:
-    graded = grade(trial, system)
-    key, output, headed = graded.key, graded.output, graded.headed
-    tagged = trial.tagged(key.document)
+def _examine(system: System, prepared: PreparedDocument) -> tuple[DocumentScore, Tally]:
+    aligned = align_output(prepared, system)
+    key, output, headed = aligned.key, aligned.output, aligned.headed
+    tagged = prepared.tagged(key.document)
     sides = {"key": key.headed.entities, "response": headed.entities}
     finding = Tally(Counter(), Counter())
     matches: list[Match] = ["exact"]
@@ -54,7 +54,7 @@ def _examine(system: System, trial: Trial) -> tuple[DocumentScore, Tally]:
                     finding.counts[side, kind, ""] += match == matches[0]
                 if match == matches[0] and mention not in found[side]:
                     finding.unmatched[side, *_described(tagged, mention)] += 1
-    return graded.score(), finding
+    return aligned.score(), finding
 
 
 def _described(document: Document, mention: Mention) -> tuple[str, str, str]:
@@ -65,7 +65,7 @@ def _described(document: Document, mention: Mention) -> tuple[str, str, str]:
     return document.forms[at].lower(), cells[3], cells[7]
 
 
-def count_mentions(run: ScoredRun, system: System) -> tuple[Result, Tally]:
+def count_mentions(run: Evaluator, system: System) -> tuple[Result, Tally]:
     scores, total = [], Tally(Counter(), Counter())
     for score, tally in run.each([system], partial(_examine, system)):
         scores.append(score)

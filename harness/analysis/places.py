@@ -11,7 +11,7 @@ def sentence_id(document: Document, number: int) -> str:
 
 
 def place_of(document: Document, mention: Mention) -> str:
-    """SENT_ID:WORD of its head, counting from 1 where the file has no ids."""
+    """SENT_ID:WORD of its head, progress_bar from 1 where the file has no ids."""
     if not document.sentences:
         return f"1:{int(mention.head) + 1}"
     number = document.sentence_of(mention.head)

@@ -1,4 +1,8 @@
-"""The command line. Only the command that is asked for is imported, so that it starts quickly."""
+"""The command line.
+
+Only the module of the command that runs is imported. That spares `score` the pipeline, which would
+add a third to its start-up.
+"""
 
 from importlib import import_module
 from typing import Annotated
@@ -7,10 +11,9 @@ import typer
 
 from scorer import __version__
 
-from .lifecycle import guarded
-from .repeats import StrictCommand
+from .command import NoRepeatsCommand, with_exit_status
 
-# In the order of the help.
+# Each command's module and function, in the order in which the help lists them.
 _COMMANDS = {
     "score": "scoring.score",
     "compare": "comparing.compare",
@@ -25,8 +28,8 @@ _COMMANDS = {
     "parse": "resolving.parse",
     "train": "training.train",
     "validate": "scoring.validate",
-    "convert": "annotating.convert",
-    "stats": "annotating.stats",
+    "convert": "converting.convert",
+    "stats": "converting.stats",
     "agree": "annotating.agree",
     "diff": "annotating.diff",
     "list": "listing.list_all",
@@ -53,7 +56,7 @@ def _harness(
 
 
 def app_for(command: str) -> typer.Typer:
-    """With that command alone or, if there is none of the name, with all."""
+    """Return an app with only this command, or with every command if there is no such name."""
     app = typer.Typer(
         callback=_harness,
         add_completion=False,
@@ -64,8 +67,8 @@ def app_for(command: str) -> typer.Typer:
     )
     for name in [command] if command in _COMMANDS else _COMMANDS:
         module, function = _COMMANDS[name].split(".")
-        own = getattr(import_module(f".{module}", __name__), function)
-        app.command(name, cls=StrictCommand)(guarded(own))
+        callback = getattr(import_module(f".{module}", __name__), function)
+        app.command(name, cls=NoRepeatsCommand)(with_exit_status(callback))
     return app
 
 

@@ -1,21 +1,33 @@
 """The commands `errors`, `mentions` and `ablate`."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Option
 
 from scorer import InputError
 
+from ..analysis import ablation
+from ..analysis.errors import find_errors
+from ..analysis.mentions import count_mentions
+from ..evaluation.evaluator import Evaluator
+from ..experiments.experiment import settings_for
 from ..pipeline.settings import RunSettings
-from ..tables.model import stacked
+from ..plugins.systems import resolver_named, systems_named
+from ..tables.ablation import ablation_tables
+from ..tables.errors import errors_tables
+from ..tables.mentions import mentions_tables
+from ..tables.model import TableSet, stack_corpora
 from . import options
-from .lifecycle import each_corpus, noting_sample, show
+from .printing import show
+from .runs import named_corpora, open_runner, sample_notes
 
-_Examples = Annotated[int, Option(min=0, metavar="N", help="How many of each kind to show.")]
+Analysis = TypeVar("Analysis")
+_Examples = Annotated[int, Option(min=0, metavar="N", help="Show N examples of each kind.")]
 
 
-@options.for_evaluating
+@options.with_evaluation_settings
 def errors(
     names: options.SystemsArgument,
     settings: RunSettings,
@@ -31,25 +43,23 @@ def errors(
     Example:
       harness errors sieve --corpus gum-dev
     """
-    from ..analysis.errors import find_errors
-    from ..plugins.systems import systems_named
-    from ..tables.errors import errors_sheet
 
-    if names[2:]:
+    if len(names) > 2:
         raise InputError("give one system, or two to see what the second changed.")
-    found = each_corpus(corpora, settings, lambda run: find_errors(run, systems_named(names)))
-    every = (
-        ({"corpus": corpus} if len(found) > 1 else {}) | {"system": own.system} | one.to_dict()
-        for corpus in found
-        for own in found[corpus].profiles
-        for one in own.errors
+    analyses = _analyse(corpora, settings, lambda run: find_errors(run, systems_named(names)))
+    tables = _stack(analyses, corpora, lambda analysis: errors_tables(analysis, examples))
+    records = (
+        ({"corpus": corpus} if len(analyses) > 1 else {})
+        | {"system": profile.system, **error.to_dict()}
+        for corpus, analysis in analyses.items()
+        for profile in analysis.profiles
+        for error in profile.errors
     )
-    more = {"all_errors": list(every)} if format == "json" else {}
-    sheet = stacked({corpus: errors_sheet(own, examples) for corpus, own in found.items()})
-    show(noting_sample(sheet, corpora), format, more=more)
+    fields = {**tables.records(), "all_errors": list(records)} if format == "json" else None
+    show(tables, format, fields)
 
 
-@options.for_evaluating
+@options.with_evaluation_settings
 def mentions(
     settings: RunSettings,
     name: options.SystemArgument = "sieve",
@@ -59,23 +69,19 @@ def mentions(
 ) -> None:
     """Measure mention detection, by head and by exact span.
 
-    The system `singletons` shows what the harness detects, with no resolver's changes.
+    The system `singletons` shows the mentions that the harness detects, before any resolver runs.
 
     \b
     Example:
       harness mentions --corpus gum-dev
     """
-    from ..analysis.mentions import count_mentions
-    from ..plugins.systems import systems_named
-    from ..tables.mentions import mentions_sheet
 
     settings = replace(settings, scoring=replace(settings.scoring, singletons=True))
-    found = each_corpus(corpora, settings, lambda run: count_mentions(run, *systems_named([name])))
-    sheet = stacked({corpus: mentions_sheet(*own, examples) for corpus, own in found.items()})
-    show(noting_sample(sheet, corpora), format)
+    counts = _analyse(corpora, settings, lambda run: count_mentions(run, *systems_named([name])))
+    show(_stack(counts, corpora, lambda counted: mentions_tables(*counted, examples)), format)
 
 
-@options.for_evaluating
+@options.with_evaluation_settings
 def ablate(
     name: options.ResolverArgument,
     settings: RunSettings,
@@ -83,17 +89,34 @@ def ablate(
     format: options.FormatOption = "table",
     metrics: options.MetricsOption = None,
 ) -> None:
-    """Measure each of a resolver's passes, rules and options.
+    """Measure what each of a resolver's passes, rules and options contributes.
 
     \b
     Example:
       harness ablate sieve --corpus gum-dev --jobs 2
     """
-    from ..analysis import ablation
-    from ..plugins.systems import resolver_named
-    from ..tables.ablation import ablation_sheet
 
     chosen = options.metric_names(metrics)
-    found = each_corpus(corpora, settings, lambda run: ablation.ablate(run, resolver_named(name)))
-    sheet = stacked({corpus: ablation_sheet(own, chosen) for corpus, own in found.items()})
-    show(noting_sample(sheet, corpora), format)
+    results = _analyse(corpora, settings, lambda run: ablation.ablate(run, resolver_named(name)))
+    show(_stack(results, corpora, lambda result: ablation_tables(result, chosen)), format)
+
+
+def _analyse(
+    corpora: Sequence[str] | None, settings: RunSettings, analyse: Callable[[Evaluator], Analysis]
+) -> dict[str, Analysis]:
+    """Run an analysis on each corpus, and return the results by the corpus's name."""
+    analyses = {}
+    with open_runner(settings) as runner:
+        for name, corpus in named_corpora(corpora).items():
+            with runner.open_evaluator(corpus, settings_for(name, settings)) as run:
+                analyses[name] = analyse(run)
+    return analyses
+
+
+def _stack(
+    analyses: Mapping[str, Analysis],
+    corpora: Sequence[str] | None,
+    tabulate: Callable[[Analysis], TableSet],
+) -> TableSet:
+    tables = stack_corpora({name: tabulate(analysis) for name, analysis in analyses.items()})
+    return tables.with_notes(sample_notes(corpora))

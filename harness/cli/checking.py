@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -10,15 +10,19 @@ from scorer import InputError
 from scorer.exits import CHECK_FAILED
 from scorer.problems import Place
 
+from ..corpora.named import SAMPLE
+from ..evaluation import baselines
+from ..evaluation.baselines import Baseline, Pin, baseline_for, pins_of, read
+from ..evaluation.summary import SignificanceConfig, score_systems, summarise_one_corpus
 from ..pipeline.settings import RunSettings
-from ..tables.model import Column, Sheet, Table
+from ..plugins.discovery import self_contained
+from ..plugins.systems import systems_named
+from ..tables.model import Column, Table, TableSet, text_columns
 from . import options
-from .lifecycle import evaluating, show
+from .printing import show
+from .runs import open_evaluator
 
-if TYPE_CHECKING:
-    from ..evaluation.baselines import Baseline, Pin
-
-_LABELS = Column("baseline", "baseline", "text"), Column("system", "system", "text")
+_LABELS = text_columns("baseline", "system")
 _FIGURES = Column("pinned", "pinned"), Column("found", "now")
 
 
@@ -33,23 +37,24 @@ def check(
         list[str] | None,
         Option("--system", metavar="SYSTEM", help="Only this system. May be repeated."),
     ] = None,
-    update: Annotated[bool, Option("--update", help="Pin today's scores.")] = False,
+    update: Annotated[
+        bool, Option("--update", help="Pin the current scores as the baseline.")
+    ] = False,
     format: options.FormatOption = "table",
     jobs: options.JobsOption = 1,
 ) -> None:
-    """Check that pinned scores have not moved. If one has, the exit status is 1.
+    """Check that scores still equal their pinned baselines. If not, the exit status is 1.
 
     \b
     Examples:
       harness check --update --corpus dev.conllu --system mine.py
       harness check
     """
-    from ..evaluation import baselines
 
     summary, moved, notes, warnings, updated = [], [], [], [], []
-    for baseline in _selected(folder, corpus, trees, update):
-        pins, own_warnings = _measure(baseline, _systems(baseline, system, update), jobs)
-        warnings += own_warnings
+    for baseline in _select_baselines(folder, corpus, trees, update):
+        pins, run_warnings = _measure(baseline, _select_systems(baseline, system, update), jobs)
+        warnings += run_warnings
         updated.append(baseline._replace(systems={**baseline.systems, **pins}))
         for name, now in pins.items():
             pinned = baseline.systems.get(name)
@@ -60,22 +65,21 @@ def check(
             after = now.metrics["conll"]["f1"]
             summary.append([baseline.path.stem, name, before, after, state if pinned else "new"])
             notes += [f"{baseline.path}: {cause}." for cause in changed]
-            moved += [] if changed else [[baseline.path.stem, *one] for one in differing]
+            moved += [] if changed else [[baseline.path.stem, *row] for row in differing]
     for baseline in updated if update else ():
         baselines.write(baseline)
         notes.append(f"Wrote {baseline.path}.")
     failed = not update and any(row[-1] != "same" for row in summary)
-    notes += ["If this is intended, run `harness check --update`."] * failed
-    show(Sheet(_tables(summary, moved), "", list(dict.fromkeys(notes)), warnings), format)
+    if failed:
+        notes.append("If this is intended, run `harness check --update`.")
+    show(TableSet(_tables(summary, moved), "", list(dict.fromkeys(notes)), warnings), format)
     if failed:
         raise Exit(CHECK_FAILED)
 
 
-def _selected(
+def _select_baselines(
     folder: Path, corpus: str | None, trees: str | None, update: bool
-) -> "list[Baseline]":
-    from ..corpora.named import SAMPLE
-    from ..evaluation.baselines import baseline_for, read
+) -> list[Baseline]:
 
     paths = sorted(folder.glob("*.json"))
     if paths and not corpus and not trees:
@@ -87,10 +91,9 @@ def _selected(
     return [baseline]
 
 
-def _systems(baseline: "Baseline", asked: list[str] | None, update: bool) -> list[str]:
-    from ..plugins.discovery import self_contained
+def _select_systems(baseline: Baseline, requested: list[str] | None, update: bool) -> list[str]:
 
-    names = list(dict.fromkeys(asked or baseline.systems or self_contained()))
+    names = list(dict.fromkeys(requested or baseline.systems or self_contained()))
     for name in () if update else names:
         if name not in baseline.systems:
             cause = f"{name} is not pinned here. Add --update to pin it."
@@ -98,21 +101,18 @@ def _systems(baseline: "Baseline", asked: list[str] | None, update: bool) -> lis
     return names
 
 
-def _measure(
-    baseline: "Baseline", names: list[str], jobs: int
-) -> "tuple[dict[str, Pin], list[str]]":
-    from ..evaluation.baselines import pins_of
-    from ..evaluation.summary import Tests, on_one_corpus, run_systems
-    from ..plugins.systems import systems_named
+def _measure(baseline: Baseline, names: list[str], jobs: int) -> tuple[dict[str, Pin], list[str]]:
 
-    with evaluating(baseline.corpus, RunSettings(trees=baseline.trees, jobs=jobs)) as run:
+    with open_evaluator(baseline.corpus, RunSettings(trees=baseline.trees, jobs=jobs)) as run:
         systems = systems_named(names)
-        comparison = on_one_corpus(systems, run_systems(run, systems), Tests(seed=None))
+        comparison = summarise_one_corpus(
+            systems, score_systems(run, systems), SignificanceConfig(seed=None)
+        )
     return pins_of(comparison, names), list(comparison.warnings)
 
 
 def _tables(summary: Sequence[Sequence[object]], moved: Sequence[Sequence[object]]) -> list[Table]:
-    state, figure = Column("state", "state", "text"), Column("figure", "figure", "text")
+    state, figure = text_columns("state", "figure")
     tables = [Table("systems", [*_LABELS, *_FIGURES, state], summary, "CoNLL", labels=2)]
     if moved:
         tables.append(Table("moved", [*_LABELS, figure, *_FIGURES], moved, "Moved", labels=3))

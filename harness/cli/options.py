@@ -10,8 +10,8 @@ from typer import Argument, Option
 
 from scorer import InputError
 from scorer.formats.names import FORMATS
+from scorer.metrics import METRICS
 from scorer.problems import quoted
-from scorer.result import METRICS
 from scorer.settings import Average, Heads, Match, Settings, Zeros
 
 from ..evaluation.breakdowns import By
@@ -19,10 +19,12 @@ from ..pipeline.settings import RunSettings
 
 Format: TypeAlias = Literal["table", "json", "csv", "markdown", "latex"]
 Command: TypeAlias = Callable[..., None]
-_FORMATS = (
-    f"Where the file does not say, one of: {', '.join(FORMATS)}. "
-    "json:field=NAME names the key of its clusters."
+_FORMAT_HELP = (
+    f"The format, if it cannot be detected. One of: {', '.join(FORMATS)}. "
+    "json:field=NAME names the field that holds the clusters."
 )
+CORPUS_HELP = "A file, a folder of one-document files or a corpus name; - is stdin."
+PARSER_HELP = "english, a trained parser's folder or a UDPipe 1 model."
 _SYSTEM = "A resolver's name, a name with options such as sieve:window=2, or a .py file"
 
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
@@ -42,8 +44,7 @@ ParserOption = Annotated[
     Option(
         "--parser",
         metavar="PARSER",
-        help="english, a trained parser's folder or a UDPipe 1 model.  "
-        "[default: english, if trees are needed and missing]",
+        help=f"{PARSER_HELP}  [default: english, if trees are needed and missing]",
     ),
 ]
 CorporaOption = Annotated[
@@ -51,19 +52,19 @@ CorporaOption = Annotated[
     Option(
         "--corpus",
         metavar="FILE|NAME",
-        help="A key: a file, a folder, or see `harness list`. May be repeated.  [default: sample]",
+        help="A gold file, folder or name from `harness list`. Repeatable.  [default: sample]",
     ),
 ]
 DigitsOption = Annotated[
-    int, Option("--digits", min=0, max=10, metavar="N", help="Decimals of a percentage.")
+    int, Option("--digits", min=0, max=10, metavar="N", help="Decimal places in scores.")
 ]
 OutputOption = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="It may be the input.  [default: stdout]"),
+    Option("--output", "-o", metavar="FILE", help="Write the result here.  [default: stdout]"),
 ]
 CacheOption = Annotated[
     str | None,
-    Option("--cache", metavar="DIR", help="Keep each resolution here, and redo none that is kept."),
+    Option("--cache", metavar="DIR", help="Store resolvers' output here, and reuse it."),
 ]
 KeepGoingOption = Annotated[
     bool, Option("--keep-going", help="Count a failed or missing document as empty, and go on.")
@@ -81,29 +82,17 @@ MentionsOption = Annotated[
 StrictOption = Annotated[bool, Option("--strict", help="Make every warning an error.")]
 JobsOption = Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Use N processes.")]
 SeedOption = Annotated[int, Option("--seed", min=0, metavar="N", help="Seed the resampling.")]
-ByOption = Annotated[By | None, Option("--by", help="Add a row for each class of this kind.")]
+ByOption = Annotated[By | None, Option("--by", help="Break the scores down by this property.")]
 MetricsOption = Annotated[
     str | None,
     Option("--metrics", metavar="A,B", help=f"The metrics to show, of: {', '.join(METRICS)}."),
 ]
-KeyFormatOption = Annotated[
-    str | None,
-    Option(
-        "--key-format",
-        metavar="FORMAT",
-        help=_FORMATS,
-    ),
-]
+KeyFormatOption = Annotated[str | None, Option("--key-format", metavar="FORMAT", help=_FORMAT_HELP)]
 InputFormatOption = Annotated[
-    str | None,
-    Option(
-        "--input-format",
-        metavar="FORMAT",
-        help=_FORMATS,
-    ),
+    str | None, Option("--input-format", metavar="FORMAT", help=_FORMAT_HELP)
 ]
 ResponseFormatOption = Annotated[
-    str | None, Option("--response-format", metavar="FORMAT", help="As --key-format.")
+    str | None, Option("--response-format", metavar="FORMAT", help="Like --key-format.")
 ]
 
 
@@ -117,13 +106,18 @@ def metric_names(text: str | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def spread(name: str, build: Callable[..., object]) -> Callable[[Callable[..., Any]], Command]:
-    """Offer `build`'s parameters as options, and pass what it makes of them as `name`."""
+def option_group(
+    name: str, build: Callable[..., object]
+) -> Callable[[Callable[..., Any]], Command]:
+    """Return a decorator that adds `build`'s parameters to a command as options.
+
+    The command receives `build`'s result as its parameter `name`.
+    """
 
     def decorate(function: Callable[..., Any]) -> Command:
         shared = signature(build).parameters
-        own = [p for p in signature(function).parameters.values() if p.name != name]
-        parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (*own, *shared.values())]
+        kept = [p for p in signature(function).parameters.values() if p.name != name]
+        parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (*kept, *shared.values())]
 
         @wraps(function)
         def call(**given: object) -> Any:
@@ -147,13 +141,13 @@ def _scoring(
         bool, Option("--keep-singletons", "-s", help="Score entities of one mention too.")
     ] = False,
     zeros: Annotated[
-        Zeros, Option("--zeros", "-z", help="Match zeros by their dependencies or their place.")
+        Zeros, Option("--zeros", "-z", help="Match zeros by their dependencies or by position.")
     ] = "dependent",
     heads: Annotated[
         Heads, Option("--heads", help="auto: declared heads, or else from the key's tree.")
     ] = "auto",
     average: Annotated[
-        Average, Option("--average", help="Sum counts over the corpus, or average documents.")
+        Average, Option("--average", help="Sum the corpus's counts, or average over documents.")
     ] = "corpus",
 ) -> Settings:
     if exact and match not in (None, "exact"):
@@ -161,28 +155,35 @@ def _scoring(
     return Settings("exact" if exact else match, singletons, zeros, heads, average)
 
 
-def _resolving(
-    trees: TreesOption = None,
-    parser: ParserOption = None,
-    mentions: MentionsOption = "detected",
+def _run_settings(
     strict: StrictOption = False,
     cache: CacheOption = None,
     keep_going: KeepGoingOption = False,
     jobs: JobsOption = 1,
 ) -> RunSettings:
-    gold = mentions == "gold"
-    return RunSettings(
-        Settings(), trees, parser, gold, strict, cache=cache, keep_going=keep_going, jobs=jobs
-    )
+    return RunSettings(strict=strict, cache=cache, keep_going=keep_going, jobs=jobs)
 
 
-with_scoring = spread("scoring", _scoring)
-for_resolving = spread("settings", _resolving)
+with_scoring_settings = option_group("scoring", _scoring)
+with_run_settings = option_group("settings", _run_settings)
 
 
-@for_resolving
-@with_scoring
-def _evaluating(
+@with_run_settings
+def _resolver_settings(
+    settings: RunSettings,
+    trees: TreesOption = None,
+    parser: ParserOption = None,
+    mentions: MentionsOption = "detected",
+) -> RunSettings:
+    return replace(settings, trees=trees, parser=parser, gold_mentions=mentions == "gold")
+
+
+with_resolver_settings = option_group("settings", _resolver_settings)
+
+
+@with_resolver_settings
+@with_scoring_settings
+def _evaluation_settings(
     scoring: Settings,
     settings: RunSettings,
     key_format: KeyFormatOption = None,
@@ -193,4 +194,14 @@ def _evaluating(
     return replace(settings, scoring=scoring, repair=repair)
 
 
-for_evaluating = spread("settings", _evaluating)
+@with_scoring_settings
+def _annotation_settings(
+    scoring: Settings, input_format: InputFormatOption = None, strict: StrictOption = False
+) -> RunSettings:
+    return RunSettings(
+        scoring, strict=strict, key_format=input_format, response_format=input_format
+    )
+
+
+with_evaluation_settings = option_group("settings", _evaluation_settings)
+with_annotation_settings = option_group("settings", _annotation_settings)

@@ -6,22 +6,26 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scorer.problems import Log
-from scorer.result import JSON_VERSION
 from scorer.version import __version__
 
+from ..pipeline.pipeline import total_usage
 from ..pipeline.settings import RunSettings
+from ..plugins.systems import systems_named
 from . import options
-from .accounts import report_dry_run
-from .lifecycle import show, starting
+from .printing import show
+from .runs import open_runner
+from .usage import report_dry_run
 
 
+@options.with_run_settings
 def probe(
     names: Annotated[
         list[str], Argument(metavar="SYSTEM", help="A resolver, or a file of answers.")
     ],
     suite: Annotated[
-        str, Option(metavar="NAME|FILE", help="See `harness list`; or a file in GAP's format.")
+        str, Option(metavar="NAME|FILE", help="A probe from `harness list`, or a GAP-format file.")
     ],
+    settings: RunSettings,
     format: options.FormatOption = "table",
     examples: Annotated[
         int, Option(min=0, metavar="N", help="How many failed items to show. JSON has all.")
@@ -29,39 +33,32 @@ def probe(
     digits: options.DigitsOption = 2,
     seed: options.SeedOption = 0,
     parser: options.ParserOption = None,
-    strict: options.StrictOption = False,
-    cache: options.CacheOption = None,
-    keep_going: options.KeepGoingOption = False,
-    jobs: options.JobsOption = 1,
     dry_run: options.DryRunOption = False,
 ) -> None:
-    """Test how systems resolve ambiguous pronouns, and whether gender sways them.
+    """Test how systems resolve ambiguous pronouns, and whether gender affects their answers.
 
     \b
     Example:
       harness probe sieve learned --suite gap-validation
     """
-    from ..pipeline.run import usage_of
-    from ..plugins.systems import systems_named
+    # Imported here, since NumPy would add a fifth to the start-up of `harness --help`.
     from ..probes.choice import suite_named
     from ..probes.suite import Bench
-    from ..tables.probes import probe_sheet
+    from ..tables.probes import probe_tables
 
-    settings = RunSettings(
-        parser=parser, strict=strict, cache=cache, keep_going=keep_going, jobs=jobs, dry_run=dry_run
-    )
-    with starting(settings) as start:
+    settings = replace(settings, parser=parser, dry_run=dry_run)
+    with open_runner(settings) as runner:
         systems, (chosen, cited) = systems_named(names), suite_named(suite)
         bench = Bench(
-            lambda total: start.running(total, settings),
-            lambda key: start.evaluating(key, settings),
+            lambda total: runner.open_run(total, settings),
+            lambda key: runner.open_evaluator(key, settings),
             seed,
-            Log(strict),
+            Log(settings.strict),
             [],
         )
         outcomes = [(system.name, chosen.try_out(system, bench)) for system in systems]
     if dry_run:
-        report_dry_run(usage_of(start.runs), format == "json")
+        report_dry_run(total_usage(runner.runs), format == "json")
         return
     signature = f"suite:{suite}|seed:{seed}|version:{__version__}"
     warnings = list(dict.fromkeys([*bench.log.warnings, *bench.warnings]))
@@ -71,7 +68,6 @@ def probe(
         | {"failures": [failure._asdict() for failure in outcome.failures]}
         for name, outcome in outcomes
     ]
-    sheet = probe_sheet(outcomes, examples).with_digits(digits)
-    sheet = replace(sheet, signature=signature, warnings=warnings, citations=cited)
-    head = {"version": JSON_VERSION, "signature": signature, "warnings": warnings}
-    show(sheet, format, head | {"systems": records})
+    tables = probe_tables(outcomes, examples).with_digits(digits)
+    tables = replace(tables, signature=signature, warnings=warnings, citations=cited)
+    show(tables, format, {"systems": records})

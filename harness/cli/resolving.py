@@ -5,74 +5,82 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from typer import Argument, Option
 
 from scorer import InputError
+from scorer.files import atomic_write
+from scorer.formats.conllu_writer import concatenate
 from scorer.formats.names import format_by_name, unpacked_name
 from scorer.problems import Log, Place, quoted
-from scorer.result import JSON_VERSION
 
+from ..analysis import explanation
+from ..corpora.named import locate
+from ..corpora.sources import Source, files_of, read_sources
+from ..pipeline.pipeline import Run
 from ..pipeline.settings import RunSettings
+from ..plugins.systems import resolver_named
+from ..tables.explanations import explanation_tables, outline
+from ..writers import render_output, with_new_trees
 from . import options
-from .accounts import report_dry_run
-from .lifecycle import print_json, running, show, warn
+from .printing import print_json, show, warn
+from .resolve_formats import writer_for
+from .runs import open_run
+from .usage import report_dry_run
 
-if TYPE_CHECKING:
-    from ..corpora.sources import Source
-    from ..pipeline.run import Run
-
-_Written: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
+_OutputFormat: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
+_Sources: TypeAlias = Iterable[Source | InputError]
 _BY_EXTENSION: dict[str | None, str] = {
     "conllu": "conllu",
     "json": "jsonl",
     "conll-2012": "conll-2012",
 }
-# These hold less than the input, so they never replace it.
-_FOR_READERS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
+# These formats lose information, so they may never overwrite the input.
+_LOSSY_FORMATS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
 
 
-@options.for_resolving
+@options.with_resolver_settings
 def resolve(
     inputs: _Inputs,
     settings: RunSettings,
     resolver: options.ResolverOption = "sieve",
     output: options.OutputOption = None,
     format: Annotated[
-        _Written | None, Option(help="[default: by the extension of -o, or else conllu]")
+        _OutputFormat | None,
+        Option(help="What to write.  [default: from the extension of -o, or else conllu]"),
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="P", help="In text, follow only links of this probability."),
+        Option(min=0, max=1, metavar="P", help="In text, ignore links less probable than P."),
     ] = None,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Find the entities of each document, and write them out.
 
-    html is a page to read, csv a row per entity, and text the text with names for pronouns.
+    The format html is a page to read, csv has a row for each entity, and text is the input with
+    names in place of pronouns.
 
     \b
     Examples:
       harness resolve parsed.conllu -o out.conllu
       harness resolve story.txt --resolver learned -o story.html
     """
-    from ..pipeline.writers import rendered
-    from ..plugins.systems import resolver_named
-    from .outputs import writer_for
 
     chosen = format or _format_for(output)
     if threshold is not None and chosen != "text":
         raise InputError("--threshold is for --format text. Otherwise, use learned:threshold=P.")
-    if output and chosen in _FOR_READERS.values():
-        _refuse_to_replace(inputs, Path(output))
+    if output and chosen in _LOSSY_FORMATS.values():
+        _refuse_to_overwrite(inputs, Path(output))
     writer = writer_for(chosen, threshold)
 
-    def texts(run: "Run", sources: "Iterable[Source | InputError]") -> Iterable[str]:
-        named = resolver_named(resolver)
-        return writer.whole(run.over(sources, [named], partial(rendered, writer.each, named)))
+    def texts(run: Run, sources: _Sources) -> Iterable[str]:
+        system = resolver_named(resolver)
+        return writer.join(
+            run.over(sources, [system], partial(render_output, writer.render, system))
+        )
 
     if dry_run:
         run = _write(inputs, os.devnull, replace(settings, dry_run=True), texts)
@@ -81,17 +89,18 @@ def resolve(
         _write(inputs, output, settings, texts)
 
 
-def _refuse_to_replace(inputs: Sequence[str], output: Path) -> None:
-    from ..corpora.sources import files_of
+def _refuse_to_overwrite(inputs: Sequence[str], output: Path) -> None:
 
-    present = [one for one in inputs if os.path.exists(one)]  # noqa: PTH110
+    present = [path for path in inputs if os.path.exists(path)]  # noqa: PTH110
     if output.exists() and any(map(output.samefile, files_of(present, Log()))):
-        raise InputError("this is an input, which would be lost. Name another.", Place(str(output)))
+        raise InputError(
+            "this is an input, which would be lost. Choose another output file.", Place(str(output))
+        )
 
 
 def _format_for(output: str | None) -> str:
     suffix = Path(unpacked_name(output or "")).suffix.lower()
-    if format := _BY_EXTENSION.get(format_by_name(output or "")) or _FOR_READERS.get(suffix):
+    if format := _BY_EXTENSION.get(format_by_name(output or "")) or _LOSSY_FORMATS.get(suffix):
         return format
     if suffix:
         cause = "this extension names no format that is written here."
@@ -100,21 +109,15 @@ def _format_for(output: str | None) -> str:
     return "conllu"
 
 
+@options.with_run_settings
 def parse(
     inputs: _Inputs,
+    settings: RunSettings,
     parser: Annotated[
         str,
-        Option(
-            "--parser",
-            metavar="PARSER",
-            help="english, a trained parser's folder or a UDPipe 1 model.",
-        ),
+        Option("--parser", metavar="PARSER", help=options.PARSER_HELP),
     ] = "english",
     output: options.OutputOption = None,
-    strict: options.StrictOption = False,
-    cache: options.CacheOption = None,
-    keep_going: options.KeepGoingOption = False,
-    jobs: options.JobsOption = 1,
 ) -> None:
     """Write CoNLL-U with lemmas, tags and trees.
 
@@ -124,48 +127,38 @@ def parse(
     Example:
       harness parse story.txt -o story.conllu
     """
-    from scorer.formats.conllu_writer import joined
 
-    from ..pipeline.writers import with_new_trees
-
-    def texts(run: "Run", sources: "Iterable[Source | InputError]") -> Iterable[str]:
-        return joined(run.over(sources, [], with_new_trees, wants_trees=True))
+    def texts(run: Run, sources: _Sources) -> Iterable[str]:
+        return concatenate(run.over(sources, [], with_new_trees, wants_trees=True))
 
     if _format_for(output) != "conllu":
         raise InputError("a parse is written as CoNLL-U. Use .conllu.", Place(str(output)))
-    settings = RunSettings(
-        parser=parser, strict=strict, cache=cache, keep_going=keep_going, jobs=jobs
-    )
-    _write(inputs, output, settings, texts)
+    _write(inputs, output, replace(settings, parser=parser), texts)
 
 
 def _write(
     inputs: Sequence[str],
     output: str | None,
     settings: RunSettings,
-    texts: "Callable[[Run, Iterable[Source | InputError]], Iterable[str]]",
-) -> "Run":
-    from scorer.files import replacing
+    texts: Callable[[Run, _Sources], Iterable[str]],
+) -> Run:
 
-    from ..corpora.named import locate
-    from ..corpora.sources import read_sources
-
-    paths = [locate(one) for one in inputs]
-    with replacing(output) as stream, running([] if stream.isatty() else paths, settings) as run:
+    paths = [locate(name) for name in inputs]
+    with (
+        atomic_write(output) as stream,
+        open_run([] if stream.isatty() else paths, settings) as run,
+    ):
         for text in texts(run, read_sources(paths, run.log)):
             stream.write(text.encode())
         for error in run.skipped:
-            if (
-                output
-                and error.place
-                and Path(error.place.path).resolve() == Path(output).resolve()
-            ):
+            path = error.place and error.place.path
+            if output and path and Path(path).resolve() == Path(output).resolve():
                 raise InputError(f"{error.message} Writing here would lose it.", error.place)
     warn(run.log.warnings)
     return run
 
 
-@options.for_resolving
+@options.with_resolver_settings
 def explain(
     input: Annotated[str, Argument(metavar="INPUT", help=_INPUT)],
     settings: RunSettings,
@@ -188,20 +181,14 @@ def explain(
       harness explain sample
       harness explain story.txt --mention story-2:She
     """
-    from ..analysis import explanation
-    from ..corpora.named import locate
-    from ..corpora.sources import read_sources
-    from ..pipeline.writers import rendered
-    from ..plugins.systems import resolver_named
-    from ..tables.explanations import explanation_sheet, outline
 
     path = locate(input)
-    with running([path] * (document is None), settings) as run:
-        named = resolver_named(resolver)
-        examine = partial(rendered, partial(explanation.explain, mention), named)
+    with open_run([path] if document is None else [], settings) as run:
+        system = resolver_named(resolver)
+        examine = partial(render_output, partial(explanation.explain, mention), system)
         sources = read_sources([path], run.log)
-        found = run.over(sources, [named], examine, only=document)
-        records = [record for record in found if mention is None or record["word"]]
+        explanations = run.over(sources, [system], examine, only=document)
+        records = [record for record in explanations if mention is None or record["word"]]
     if not records:
         cause = f"there is no word {quoted(mention or '', 200)}."
         raise InputError(f"{cause} Give SENT_ID:WORD, as `harness explain` prints it.")
@@ -210,6 +197,6 @@ def explain(
         for record in records:
             print(*outline(record), sep="\n")
     elif format == "json":
-        print_json({"version": JSON_VERSION, "warnings": run.log.warnings, "documents": records})
+        print_json({"warnings": run.log.warnings, "documents": records})
     else:
-        show(explanation_sheet(records), format)
+        show(explanation_tables(records), format)

@@ -1,7 +1,5 @@
 """The commands `score` and `validate`."""
 
-import atexit
-import gc
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,20 +9,22 @@ from typing import Annotated
 from typer import Argument, Exit
 
 import scorer
+from scorer import validation
 from scorer.exits import BAD_INPUT
 from scorer.formats.ahead import ahead_if_faster
 from scorer.problems import printable
 from scorer.settings import Settings
 
 from ..evaluation.breakdowns import trait_of
-from ..tables.model import Column, Sheet, Table
-from ..tables.scores import folders_sheet, score_sheet
+from ..evaluation.paired_folders import score_folders
+from ..tables.citations import citations
+from ..tables.model import Table, TableSet, count_columns, text_columns
+from ..tables.scores import folders_tables, score_tables
 from . import options
-from .accounts import list_repairs
-from .lifecycle import counting, show, show_scores
+from .printing import progress_bar, report_repairs, show, show_scores
 
 
-@options.with_scoring
+@options.with_scoring_settings
 def score(
     key: Annotated[str, Argument(metavar="KEY", help="The gold file or folder; - is stdin.")],
     response: Annotated[str, Argument(metavar="RESPONSE", help="The system's file or folder.")],
@@ -41,14 +41,12 @@ def score(
 ) -> None:
     """Score a response against a key.
 
-    Two folders give a row for each pair of files with one name, and their mean.
+    Given two folders, it pairs their files by name, and shows each pair's scores and the mean.
 
     \b
     Example:
       harness score gold.conllu out.conllu --by genre
     """
-    # No user's code runs, so nothing needs the last collection, a fifteenth of a short run.
-    atexit.register(gc.freeze)
     chosen = options.metric_names(metrics)
     score_pair: Callable[..., scorer.Result] = partial(
         scorer.score,
@@ -60,32 +58,28 @@ def score(
         response_format=response_format,
     )
     if _are_datasets(Path(key), Path(response)):
-        from ..evaluation.paired_folders import score_folders
-
         if by:
             raise scorer.InputError("--by needs two files. Two folders give a row per dataset.")
-        with counting([key]) as progress:
+        with progress_bar([key]) as progress:
             datasets = score_folders(
                 Path(key), Path(response), partial(score_pair, progress=progress)
             )
         for name, result in datasets.results.items():
-            list_repairs(name, result.repairs)
-        show(folders_sheet(datasets, chosen).with_digits(digits), format, datasets.to_dict())
+            report_repairs(name, result.repairs)
+        show(folders_tables(datasets, chosen).with_digits(digits), format, datasets.to_dict())
         return
-    with counting([key]) as progress:
+    with progress_bar([key]) as progress:
         source = response if key_format else ahead_if_faster(key, response)
         result = score_pair(key, source, progress=progress)
-    list_repairs(response, result.repairs)
-    sheet = score_sheet(result, chosen)
+    report_repairs(response, result.repairs)
+    tables = score_tables(result, chosen)
     if format == "latex":
-        from ..tables.citations import citations
-
-        sheet = replace(sheet, citations=citations(chosen or result.metrics, [key]))
-    show_scores(result, sheet, format, by, chosen, digits)
+        tables = replace(tables, citations=citations(chosen or result.metrics, [key]))
+    show_scores(result, tables, format, by, chosen, digits)
 
 
 def _are_datasets(*sides: Path) -> bool:
-    """Rather than one corpus, as brat's files are, and as a folder is when set against a file."""
+    """Whether both are folders of datasets. A folder of brat files is a single corpus."""
     return all(side.is_dir() and not any(side.rglob("*.ann")) for side in sides)
 
 
@@ -103,9 +97,8 @@ def validate(
     Example:
       harness validate out.conllu
     """
-    from scorer.validation import validate as problems_of
 
-    problems = problems_of(file, input_format)
+    problems = validation.validate(file, input_format)
     kinds = ["error" if problem.is_error or strict else "warning" for problem in problems]
     if format == "table":
         for kind, problem in zip(kinds, problems, strict=True):
@@ -114,12 +107,11 @@ def validate(
         summary = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for count, kind in counts)
         print(printable(f"{file}: {summary}."))
     else:
-        names = "kind", "line", "document", "message"
-        columns = [Column(name, name, "count" if name == "line" else "text") for name in names]
+        columns = text_columns("kind") + count_columns("line") + text_columns("document", "message")
         rows = [
             [kind, place.line, place.document, message]
             for kind, (place, message, _) in zip(kinds, problems, strict=True)
         ]
-        show(Sheet([Table("problems", columns, rows)]), format)
+        show(TableSet([Table("problems", columns, rows)]), format)
     if "error" in kinds:
         raise Exit(BAD_INPUT)

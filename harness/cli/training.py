@@ -4,37 +4,41 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from scorer.problems import Log, printable
 from scorer.settings import Settings
 
+from ..evaluation.evaluator import Evaluator
 from ..pipeline.settings import RunSettings
+from ..plugins.systems import resolver_named
+from ..training.teaching import Plan, train_parser, train_resolver
 from . import options
-from .lifecycle import aside, evaluating, warn
+from .command import stdout_to_stderr
+from .printing import warn
+from .runs import open_evaluator
 
-if TYPE_CHECKING:
-    from ..evaluation.scored_run import ScoredRun
 
-
-@options.with_scoring
+@options.with_scoring_settings
 def train(
     name: Annotated[
         str,
         Argument(
             metavar="RESOLVER",
-            help="learned, a resolver that has `train`, or parser; with options.",
+            help="learned, parser, or a resolver with a `train` function. Options may follow.",
         ),
     ],
     corpora: Annotated[
-        list[str], Option("--corpus", metavar="FILE|NAME", help="To learn from. May be repeated.")
+        list[str], Option("--corpus", metavar="FILE|NAME", help="Training data. May be repeated.")
     ],
     dev: Annotated[
-        list[str], Option("--dev", metavar="FILE|NAME", help="To choose by. May be repeated.")
+        list[str], Option("--dev", metavar="FILE|NAME", help="Development data. May be repeated.")
     ],
-    folder: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="For the model.")],
+    folder: Annotated[
+        Path, Option("--output", "-o", metavar="FOLDER", help="Save the model here.")
+    ],
     scoring: Settings,
     seed: Annotated[int, Option("--seed", min=0, metavar="N", help="Seed the training.")] = 0,
     parser: options.ParserOption = None,
@@ -44,26 +48,24 @@ def train(
 ) -> None:
     """Train a resolver or a parser.
 
-    After an interruption, the same command goes on where it stopped.
+    After an interruption, the same command resumes where it stopped.
 
     \b
     Examples:
       harness train learned --corpus train.conllu --dev dev.conllu -o model
       harness train parser:epochs=12 --corpus train.conllu --dev dev.conllu -o my-parser
     """
-    from ..plugins.systems import resolver_named
-    from ..training.teaching import Plan, train_parser, train_resolver
 
     plan = Plan(corpora, dev, folder, seed)
     settings = RunSettings(scoring, None, parser, mentions == "gold", strict, key_format)
 
     @contextmanager
-    def reading(corpus: str) -> "Iterator[ScoredRun]":
-        with evaluating(corpus, settings) as run:
+    def reading(corpus: str) -> Iterator[Evaluator]:
+        with open_evaluator(corpus, settings) as run:
             yield run
         warn(run.log.warnings)
 
-    with aside():
+    with stdout_to_stderr():
         if name.partition(":")[0] == "parser":
             train_parser(name, plan, log := Log(strict))
             warn(log.warnings)

@@ -8,7 +8,7 @@ from scorer import Document, Mention
 from scorer.problems import Place
 
 from ..corpora.sources import Text
-from ..pipeline.trial import Trial
+from ..pipeline.inputs import PreparedDocument
 from ..plugins.resolver import Resolver
 from .suite import Bench
 
@@ -33,10 +33,10 @@ def choices(resolver: Resolver, items: Sequence[Item], bench: Bench) -> list[lis
     return [_chosen(item, entities.get(number, ())) for number, item in enumerate(items, 1)]
 
 
-def _naming_parts(resolver: Resolver, trial: Trial) -> tuple[int, list[list[Span]]]:
-    output = trial.output(resolver)
+def _naming_parts(resolver: Resolver, prepared: PreparedDocument) -> tuple[int, list[list[Span]]]:
+    output = prepared.output(resolver)
     headless = {one.nodes for one in output.response.annotations if one.head is None}
-    return trial.number, [
+    return prepared.number, [
         [_naming_part(output.response, mention, mention.nodes in headless) for mention in entity]
         for entity in output.entities
     ]

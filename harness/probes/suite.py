@@ -11,10 +11,10 @@ from scorer import InputError
 from scorer.formats.lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
 from scorer.formats.reading import Documents
 from scorer.problems import Log, Place, quoted
-from scorer.significance import LEAST_DOCUMENTS, TRIALS, Array, Interval, percentile_interval
+from scorer.significance import MIN_DOCUMENTS, TRIALS, Array, Interval, percentile_interval
 
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline.run import Run
+from ..evaluation.evaluator import Evaluator
+from ..pipeline.pipeline import Run
 from ..plugins.systems import System
 
 
@@ -45,7 +45,7 @@ class Bench(NamedTuple):
 
     # Over so many texts.
     running: Callable[[int], AbstractContextManager[Run]]
-    evaluating: Callable[[Documents], AbstractContextManager[ScoredRun]]
+    evaluating: Callable[[Documents], AbstractContextManager[Evaluator]]
     seed: int
     log: Log
     # Those of the runs, which have logs of their own.
@@ -70,7 +70,7 @@ def resampled(
     samples = measure(np.tensordot(drawn, kinds, axes=1))
     figures = []
     for name, (value,) in measure(counts.sum(axis=0, keepdims=True)).items():
-        is_trusted = len(counts) >= LEAST_DOCUMENTS and np.isfinite(samples[name]).all()
+        is_trusted = len(counts) >= MIN_DOCUMENTS and np.isfinite(samples[name]).all()
         interval = percentile_interval(samples[name]) if is_trusted else None
         figures.append(Figure(name, None if np.isnan(value) else float(value), interval))
     return figures

@@ -11,8 +11,8 @@ from scorer.problems import Place
 from scorer.result import DocumentScore
 from scorer.significance import significance
 
-from ..evaluation.grading import grade
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import align_output
+from ..pipeline.inputs import PreparedDocument
 from ..plugins.systems import Predictions, System
 from .suite import Bench, Failure, Figure, Outcome
 
@@ -58,14 +58,14 @@ def _answers_for(key: Path, system: Predictions) -> Predictions:
     return Predictions(str(found[0]), system.name)
 
 
-def _examine(system: System, trial: Trial) -> tuple[DocumentScore, Failure | None]:
-    graded = grade(trial, system)
-    score, alignment = graded.score(), graded.alignment()
+def _examine(system: System, prepared: PreparedDocument) -> tuple[DocumentScore, Failure | None]:
+    aligned = align_output(prepared, system)
+    score, alignment = aligned.score(), aligned.alignment()
     if score.counts["muc"][0] == score.counts["muc"][1]:
         return score, None
 
     def texts(entities: Sequence[Sequence[Mention]]) -> Iterator[str]:
-        return (" = ".join(map(graded.output.document.text_of, one)) for one in entities)
+        return (" = ".join(map(aligned.output.document.text_of, one)) for one in entities)
 
     expected, given = ("; ".join(texts(side)) for side in (alignment.key, alignment.response))
-    return score, Failure(trial.document.id or "", expected, given or "(no link)")
+    return score, Failure(prepared.document.id or "", expected, given or "(no link)")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from resolvers.english import lexicon
-from resolvers.english.agreement import Agreement
+from resolvers.english.attributes import AttributeGuesser
 from resolvers.english.phrases import Phrase
 from scorer import Document, Mention
 
@@ -35,7 +35,7 @@ class CastEntry(NamedTuple):
 
 
 def cast_of(document: Document, entities: Sequence[Sequence[Mention]]) -> list[CastEntry]:
-    agreement = Agreement(document)
+    guesser = AttributeGuesser(document)
     line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", document.text))]
     found = []
     for entity in entities:
@@ -45,7 +45,7 @@ def cast_of(document: Document, entities: Sequence[Sequence[Mention]]) -> list[C
         best, *others = (
             [one.text for one in names] or pronouns[:1] or [shortened(document, entity[0])]
         )
-        kind = _type(document, entity, names, agreement)
+        kind = _type(document, entity, names, guesser)
         start = document.offsets[min(entity[0].start, len(document.forms) - 1)][0]
         place = bisect_right(line_starts, start), start
         found.append(CastEntry(best, others, kind, pronouns, len(entity), *place))
@@ -58,7 +58,7 @@ def _spelling(document: Document, pronoun: Mention) -> str:
 
 
 def _type(
-    document: Document, entity: Sequence[Mention], names: Sequence[Name], agreement: Agreement
+    document: Document, entity: Sequence[Mention], names: Sequence[Name], guesser: AttributeGuesser
 ) -> str:
     """Each mention has a vote. *He* may be a dog and *the Petrel* a ship, so nouns weigh most."""
     votes: Counter[str] = Counter()
@@ -66,7 +66,7 @@ def _type(
         if pronoun := pronoun_of(document, mention):
             votes[_PERSON] = votes[_PERSON] or int(pronoun.family in _HUMAN)
         elif document.has_tree and isinstance(mention.head, int):
-            phrase = Phrase(document, mention, agreement)
+            phrase = Phrase(document, mention, guesser)
             weight = bool(phrase.category) * (2 if phrase.is_name else 3)
             votes[_TYPES.get(phrase.category, "abstract")] += weight
     for name in () if document.has_tree else names:

@@ -8,8 +8,8 @@ from resolvers.english import word_lists
 from resolvers.english.features import THIRD_PERSON
 from scorer import Document, InputError, Mention
 
-from ..pipeline.output import Output
-from ..pipeline.trial import Trial
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.output import Output
 from .names import Name, names_of, pronoun_of
 
 _POSSESSIVES = word_lists.words("his its their hers theirs")
@@ -22,9 +22,9 @@ _AFTER_AN_OBJECT = word_lists.words(
 )
 
 
-def rewritten(threshold: float | None, trial: Trial, output: Output) -> str:
+def rewritten(threshold: float | None, prepared: PreparedDocument, output: Output) -> str:
     """Only third persons: *I am* cannot become *Maria am*, nor *herself* anything."""
-    document = trial.as_written
+    document = prepared.as_written
     named: dict[int, Name] = {}
     for entity in _sure_entities(output, threshold):
         for best in names_of(document, entity)[:1]:
@@ -43,11 +43,14 @@ def _sure_entities(output: Output, threshold: float | None) -> Sequence[Sequence
         raise InputError(f"--threshold needs probabilities, and {output.system} gives none.")
     sure = (
         link
-        for link in output.every_link
+        for link in output.all_links
         if (probability := output.probability(link.mention)) is None or probability >= threshold
     )
     entities = Resolution.from_links((), sure).entities
-    return [[mention for mention in entity if mention in output.written] for entity in entities]
+    return [
+        [mention for mention in entity if mention in output.response_mentions]
+        for entity in entities
+    ]
 
 
 def _is_replaceable(document: Document, mention: Mention, name: Name) -> bool:

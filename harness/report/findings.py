@@ -6,19 +6,26 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from scorer.errors import ERROR_TYPES
+from scorer.error_types import ERROR_TYPES
 from scorer.formats.reading import Documents
 from scorer.result import DocumentScore
 
 from ..analysis.errors import Diagnosed, diagnose, profile_of
+from ..evaluation.aligned_output import align_outputs
 from ..evaluation.comparison import Comparison
-from ..evaluation.grading import grade_alike
-from ..evaluation.scored_run import ScoredRun
-from ..evaluation.summary import Cell, Scored, Tests, cells_of, scored, summarise
-from ..experiments.contenders import Live
-from ..experiments.experiment import Opener, checked_contenders, run_all, warnings_of
+from ..evaluation.evaluator import Evaluator
+from ..evaluation.summary import (
+    RunResult,
+    ScoredDocument,
+    SignificanceConfig,
+    collect_results,
+    score_output,
+    summarise,
+)
+from ..experiments.experiment import EvaluatorFactory, checked_systems, evaluate_all, warnings_of
+from ..experiments.system_specs import RunnableSystem
+from ..pipeline.inputs import PreparedDocument
 from ..pipeline.settings import RunSettings
-from ..pipeline.trial import Trial
 from ..plugins.systems import System
 from ..products.names import names_of, pronoun_of
 from .passages import Data, numbered, rows_of, text_of
@@ -35,7 +42,7 @@ class Findings(NamedTuple):
 
 
 class _Examined(NamedTuple):
-    scored: list[Scored]
+    scored: list[ScoredDocument]
     diagnosed: list[Diagnosed]
     text: Data
 
@@ -44,17 +51,17 @@ def gather(
     specs: Sequence[str],
     corpora: Mapping[str, Documents],
     settings: RunSettings,
-    tests: Tests,
-    opened: Opener,
+    tests: SignificanceConfig,
+    opened: EvaluatorFactory,
 ) -> Findings:
-    contenders, found = checked_contenders(specs, corpora, tests), list[Data]()
+    contenders, found = checked_systems(specs, corpora, tests), list[Data]()
 
-    def examine(run: ScoredRun, systems: Sequence[System]) -> list[Cell]:
+    def examine(run: Evaluator, systems: Sequence[System]) -> list[RunResult]:
         examined = list(run.each(systems, partial(_examine, systems)))
         found.append(_corpus(run, systems, examined))
-        return cells_of(run, [one.scored for one in examined])
+        return collect_results(run, [one.scored for one in examined])
 
-    entries, runs = run_all(contenders, corpora, settings, opened, examine)
+    entries, runs = evaluate_all(contenders, corpora, settings, opened, examine)
     warnings = warnings_of(runs.values())
     comparisons = [
         summarise(entries, replace(tests, baseline=at), warnings, list(corpora))
@@ -63,22 +70,22 @@ def gather(
     live = [
         {"name": own[0].name, "system": at}
         for at, one in enumerate(contenders)
-        for own in (one.systems if isinstance(one, Live) else ())
+        for own in (one.systems if isinstance(one, RunnableSystem) else ())
     ]
     named = [{"name": name, **data} for name, data in zip(corpora, found, strict=True)]
     return Findings(comparisons, tests.reference([one.name for one in entries]), live, named)
 
 
-def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
+def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _Examined:
     if not systems:
         return _Examined([], [], {})
-    graded = grade_alike(trial, systems)
-    diagnosed = [diagnose(trial, one) for one in graded]
-    key = graded[0].key
-    document, numbers = trial.tagged(key.document), numbered(key.headed.entities)
-    every = chain(numbers, *(entity for one in graded for entity in one.output.entities))
+    aligned = align_outputs(prepared, systems)
+    diagnosed = [diagnose(prepared, one) for one in aligned]
+    key = aligned[0].key
+    document, numbers = prepared.tagged(key.document), numbered(key.headed.entities)
+    every = chain(numbers, *(entity for one in aligned for entity in one.output.entities))
     text = text_of(document, every) | {
-        "id": trial.name,
+        "id": prepared.name,
         "genre": key.document.genre,
         "key": rows_of(numbers, {}),
         "pronouns": [at for at, mention in enumerate(numbers) if pronoun_of(document, mention)],
@@ -89,13 +96,13 @@ def _examine(systems: Sequence[System], trial: Trial) -> _Examined:
         },
         "runs": [
             judged(one, numbers, own.errors.values())
-            for one, own in zip(graded, diagnosed, strict=True)
+            for one, own in zip(aligned, diagnosed, strict=True)
         ],
     }
-    return _Examined([scored(one) for one in graded], diagnosed, text)
+    return _Examined([score_output(one) for one in aligned], diagnosed, text)
 
 
-def _corpus(run: ScoredRun, systems: Sequence[System], examined: Sequence[_Examined]) -> Data:
+def _corpus(run: Evaluator, systems: Sequence[System], examined: Sequence[_Examined]) -> Data:
     def conll(scores: Sequence[DocumentScore]) -> float:
         return run.result(scores).metrics["conll"].f1
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..evaluation.comparison import LEVEL, Comparison
+from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison
 
 
 def headline(comparisons: Sequence[Comparison], reference: int) -> str:
@@ -24,5 +24,5 @@ def headline(comparisons: Sequence[Comparison], reference: int) -> str:
     if row.p_value is None:
         return f"{ahead}. The lead was not tested."
     if row.differs:
-        return f"{ahead}, and the lead is significant (p\u00a0<\u00a0{LEVEL})."
+        return f"{ahead}, and the lead is significant (p\u00a0<\u00a0{SIGNIFICANCE_LEVEL})."
     return f"{ahead}, but the lead is not significant (p\u00a0=\u00a0{row.p_value:.3f})."

@@ -5,17 +5,17 @@ from collections.abc import Generator
 from itertools import islice
 from typing import Any
 
-from ..pipeline.output import Output
-from ..pipeline.trial import Trial
-from ..pipeline.writers import as_record
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.output import Output
+from ..writers import as_record
 from .passages import Data
 from .reader import Draft, framed
 
 _DOCUMENTS_SHOWN = 10
 
 
-def record_and_draft(trial: Trial, output: Output) -> tuple[Data, Draft]:
-    return as_record(trial, output), Draft.of(trial, output)
+def record_and_draft(prepared: PreparedDocument, output: Output) -> tuple[Data, Draft]:
+    return as_record(prepared, output), Draft.of(prepared, output)
 
 
 class Record(dict[str, Any]):

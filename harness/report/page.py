@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scorer.errors import ERROR_TYPES, MEANINGS
+from scorer.error_types import ERROR_TYPES, MEANINGS
 
 from ..evaluation.comparison import Comparison
-from ..tables.comparisons import comparison_sheet
+from ..tables.comparisons import comparison_tables
 from ..tables.errors import RELATION_TO_OTHER
-from ..tables.model import Sheet
+from ..tables.model import TableSet
 from .findings import Findings
 from .headline import headline
 from .intervals import plot_of
@@ -18,11 +18,11 @@ from .templates import filled
 _FIRST_COLUMNS = "conll_f1", "difference", "p_value"
 
 
-def _sheet(comparison: Comparison, metrics: Sequence[str]) -> Sheet:
-    sheet = comparison_sheet(comparison, metrics).repeatable()
+def _sheet(comparison: Comparison, metrics: Sequence[str]) -> TableSet:
+    sheet = comparison_tables(comparison, metrics).without_times()
     (table,) = sheet.tables
     names = [column.name for column in table.columns]
-    table = table.choosing([*(name for name in _FIRST_COLUMNS if name in names), *names])
+    table = table.select_columns([*(name for name in _FIRST_COLUMNS if name in names), *names])
     columns = [c._replace(title="mean\nCoNLL") if c.title == "mean" else c for c in table.columns]
     return replace(sheet, tables=[replace(table, columns=columns)])
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from scorer import Document, Mention
 from scorer.document import Entity, reading_order
 
-from ..pipeline.output import Output
+from ..plugins.output import Output
 
 Data: TypeAlias = dict[str, Any]
 # Both columns start a row together, so that they stay level. It ends at a paragraph's end, at a
@@ -83,7 +83,7 @@ def reasons_of(output: Output, numbers: Mapping[Mention, int]) -> dict[Mention, 
             probability = output.probability(mention)
             # A rule may reject hundreds, and only `explain` lists them.
             rivals = rejected.get(mention, ()) if probability is not None else ()
-            shown = [(rival.start, rival.end, output.words_for(why)) for rival, why in rivals]
+            shown = [(rival.start, rival.end, output.describe(why)) for rival, why in rivals]
             evidence = output.evidence[mention]
             reasons[mention] = Reason(link.antecedent, link.rule, evidence, probability, shown)
         elif number in latest:

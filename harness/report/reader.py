@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scorer.document import Document, Entity
 
-from ..pipeline.output import Output
-from ..pipeline.trial import Trial
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.output import Output
 from ..products.cast import cast_of
 from .passages import Data, numbered, reasons_of, rows_of, text_of
 
@@ -21,11 +21,11 @@ class Draft(NamedTuple):
     known: Data
 
     @classmethod
-    def of(cls, trial: Trial, output: Output) -> "Draft":
+    def of(cls, prepared: PreparedDocument, output: Output) -> "Draft":
         numbers = numbered(output.entities)
-        known = {"id": trial.name, "system": output.system, "failed": output.failed}
+        known = {"id": prepared.name, "system": output.system, "failed": output.failed}
         rows = rows_of(numbers, reasons_of(output, numbers))
-        bare = replace(trial.as_written, annotations=(), chunk=None)
+        bare = replace(prepared.as_written, annotations=(), chunk=None)
         return cls(bare, output.entities, known | {"mentions": rows})
 
     def reading(self) -> Data:
@@ -35,8 +35,8 @@ class Draft(NamedTuple):
         return text_of(self.document, numbers) | self.known | {"entities": entities}
 
 
-def reading_of(trial: Trial, output: Output) -> Data:
-    return Draft.of(trial, output).reading()
+def reading_of(prepared: PreparedDocument, output: Output) -> Data:
+    return Draft.of(prepared, output).reading()
 
 
 def render(readings: Iterable[Data]) -> str:

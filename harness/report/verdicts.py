@@ -4,29 +4,29 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import count
 
-from scorer import Mention, errors
-from scorer.errors import ERROR_TYPES, Diagnosis
+from scorer import Mention, error_types
+from scorer.error_types import ERROR_TYPES, ErrorAnalysis
 
 from ..analysis.errors import Found
-from ..evaluation.grading import Graded
-from ..evaluation.judging import Judge
+from ..evaluation.aligned_output import AlignedOutput
+from ..evaluation.link_checker import LinkChecker
 from .passages import Data, Reason, numbered, reasons_of, rows_of
 
 # The page's script knows a verdict by its place here.
 RIGHT, WRONG_LINK, MISSED_LINK, EXTRA, WRONG_SPAN = range(5)
 # The types whose mention is the response's, and those whose other mention is.
-_OWN = (errors.EXTRA_MENTION, errors.EXTRA_ENTITY)
-_OWN_OTHER = (errors.WRONG_SPAN, errors.EXTRA_ENTITY)
+_OWN = (error_types.EXTRA_MENTION, error_types.EXTRA_ENTITY)
+_OWN_OTHER = (error_types.WRONG_SPAN, error_types.EXTRA_ENTITY)
 
 
-def judged(graded: Graded, key: Mapping[Mention, int], found: Iterable[Found]) -> Data:
+def judged(aligned: AlignedOutput, key: Mapping[Mention, int], found: Iterable[Found]) -> Data:
     """`twins` are places among the key's mentions, as `verdicts` one for each mention."""
-    judge, numbers = Judge(graded), numbered(graded.output.entities)
-    reasons = reasons_of(graded.output, numbers)
+    judge, numbers = LinkChecker(aligned), numbered(aligned.output.entities)
+    reasons = reasons_of(aligned.output, numbers)
     matches = {mention: match for mention in numbers if (match := judge.match_of(mention))}
-    near = _near_misses(graded, judge, numbers)
+    near = _near_misses(aligned, judge, numbers)
     twins, sizes = matches | near, Counter(numbers.values())
-    key_sizes, counts_singletons = Counter(key.values()), graded.key.settings.singletons
+    key_sizes, counts_singletons = Counter(key.values()), aligned.key.settings.singletons
 
     def verdict(mention: Mention, reason: Reason | None) -> int:
         twin = twins.get(mention)
@@ -47,12 +47,18 @@ def judged(graded: Graded, key: Mapping[Mention, int], found: Iterable[Found]) -
     }
 
 
-def _near_misses(graded: Graded, judge: Judge, own: Iterable[Mention]) -> dict[Mention, Mention]:
-    has_heads = "first-node" not in graded.key.headed.sources | graded.headed.sources
-    by_nodes = {graded.output.written.get(mention, mention).nodes: mention for mention in own}
-    near = Diagnosis(judge.alignment, True, has_heads).errors()
+def _near_misses(
+    aligned: AlignedOutput, judge: LinkChecker, own: Iterable[Mention]
+) -> dict[Mention, Mention]:
+    has_heads = "first-node" not in aligned.key.headed.sources | aligned.headed.sources
+    by_nodes = {
+        aligned.output.response_mentions.get(mention, mention).nodes: mention for mention in own
+    }
+    near = ErrorAnalysis(judge.alignment, True, has_heads).errors()
     return {
-        by_nodes[e.other.nodes]: e.mention for e in near if e.other and e.type == errors.WRONG_SPAN
+        by_nodes[e.other.nodes]: e.mention
+        for e in near
+        if e.other and e.type == error_types.WRONG_SPAN
     }
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from scorer.result import TITLES
+from scorer.metrics import METRICS
 
 from ..analysis.ablation import Ablation
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _LINKS = (
     Column("links", "links", "count"),
@@ -14,7 +14,7 @@ _LINKS = (
 )
 
 
-def ablation_sheet(found: Ablation, metrics: Sequence[str]) -> Sheet:
+def ablation_tables(found: Ablation, metrics: Sequence[str]) -> TableSet:
     rules, pronouns = (
         Table(f"{name}s", [Column(name, name, "text"), *_LINKS], rows, f"{name.title()}s")
         for name, links in (("rule", found.rules), ("pronoun", found.pronouns))
@@ -29,7 +29,7 @@ def ablation_sheet(found: Ablation, metrics: Sequence[str]) -> Sheet:
             "A pass's links are counted with every pass on. Gain is from adding it to those "
             "above it; change is from switching it alone."
         )
-    return Sheet(tables, found.result.signature, notes, found.result.warnings)
+    return TableSet(tables, found.result.signature, notes, found.result.warnings)
 
 
 def _passes(found: Ablation) -> Table:
@@ -65,7 +65,10 @@ def _unlinked(found: Ablation) -> Table:
 def _variants(found: Ablation, metrics: Sequence[str]) -> Table:
     columns = [Column("ablation", "ablation", "text")]
     for name in metrics:
-        columns += [Column(f"{name}_f1", TITLES[name]), Column(f"{name}_change", "Δ", "difference")]
+        columns += [
+            Column(f"{name}_f1", METRICS[name].title),
+            Column(f"{name}_change", "Δ", "difference"),
+        ]
     rows: list[list[object]] = []
     for title, result in {found.name: found.result, **found.variants}.items():
         row: list[object] = [title]

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, Pair, SystemResult
-from .model import Column, Estimate, Sheet, Table
+from .model import Column, Estimate, Table, TableSet
 from .scores import DIFFERENCE, failure_notes, metric_columns, value_of
 
 _SYSTEM = Column("system", "system", "text")
@@ -18,14 +18,14 @@ _OUTCOMES = [Column(name, name, "count") for name in ("wins", "ties", "losses")]
 _Filled = tuple[Column, list[Any]]
 
 
-def comparison_sheet(
+def comparison_tables(
     comparison: Comparison, chosen: Sequence[str] = (), with_pairs: bool = False
-) -> Sheet:
+) -> TableSet:
     tables, notes = [_systems_table(comparison, chosen)], list(_notes(comparison))
     if with_pairs and comparison.pairs:
         tables.append(_pairs_table(comparison))
         notes += verdict(comparison.pairs)
-    return Sheet(tables, comparison.signature, notes, comparison.warnings)
+    return TableSet(tables, comparison.signature, notes, comparison.warnings)
 
 
 def _systems_table(comparison: Comparison, chosen: Sequence[str]) -> Table:
@@ -107,7 +107,7 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     if comparison.corpora:
         yield "Each corpus's column is CoNLL. The others are plain means over the corpora."
     if any(system.sd for system in systems):
-        yield "± is the standard deviation over runs, whose spread the tests take in."
+        yield "± is the standard deviation over runs, whose option_group the tests take in."
     if comparison.pairs:
         reference = "the first row" if first.difference is None else comparison.pairs[0].reference
         tested = "; p is Holm-corrected" * (comparison.pairs[0].p_value is not None)

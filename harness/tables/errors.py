@@ -3,26 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from scorer import errors
-from scorer.errors import ERROR_TYPES
+from scorer import error_types
+from scorer.error_types import ERROR_TYPES
+from scorer.traits import MENTION_TYPES
 
 from ..analysis.errors import ALL, ErrorProfile, Errors, Found
-from ..evaluation.judging import MENTION_TYPES
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 RELATION_TO_OTHER = {
-    errors.WRONG_SPAN: "found as",
-    errors.MISSING_MENTION: "belongs with",
-    errors.EXTRA_MENTION: "put with",
-    errors.MISSING_ENTITY: "with",
-    errors.EXTRA_ENTITY: "with",
-    errors.DIVIDED_ENTITY: "parted from",
-    errors.CONFLATED_ENTITIES: "joined to",
+    error_types.WRONG_SPAN: "found as",
+    error_types.MISSING_MENTION: "belongs with",
+    error_types.EXTRA_MENTION: "put with",
+    error_types.MISSING_ENTITY: "with",
+    error_types.EXTRA_ENTITY: "with",
+    error_types.DIVIDED_ENTITY: "parted from",
+    error_types.CONFLATED_ENTITIES: "joined to",
 }
 _TYPE = Column("type", "error", "text")
 
 
-def errors_sheet(found: Errors, examples: int) -> Sheet:
+def errors_tables(found: Errors, examples: int) -> TableSet:
     first, *others = found.profiles
     tables = [profile_table(first), *(profile_table(one, "second_errors") for one in others)]
     groups = {"Examples": first.errors}
@@ -32,7 +32,7 @@ def errors_sheet(found: Errors, examples: int) -> Sheet:
     if examples:
         tables += [_examples(title, own, examples) for title, own in groups.items()]
     note = "Gain is in CoNLL, if that type alone were repaired. Gains do not add up."
-    return Sheet(tables, found.signature, [note], found.warnings)
+    return TableSet(tables, found.signature, [note], found.warnings)
 
 
 def profile_table(profile: ErrorProfile, name: str = "errors") -> Table:

@@ -7,7 +7,7 @@ from typing import Any
 
 from scorer.problems import printable
 
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _Record = dict[str, Any]
 _VERDICTS = {True: "right", False: "wrong", None: ""}
@@ -81,7 +81,7 @@ def _decision_lines(decision: _Record, most: int | None) -> Iterator[tuple[int, 
         yield 2, f"{decision['pass']} rejected {more} more"
 
 
-def explanation_sheet(documents: Iterable[_Record]) -> Sheet:
+def explanation_tables(documents: Iterable[_Record]) -> TableSet:
     names = "document", "entity", "place", "mention", "pass", "antecedent", "verdict", "evidence"
     columns = [Column(name, name, "count" if name == "entity" else "text") for name in names]
     columns.append(Column("probability", "probability"))
@@ -99,4 +99,6 @@ def explanation_sheet(documents: Iterable[_Record]) -> Sheet:
     ]
     table = Table("mentions", columns, rows)
     is_scored = any(row[-1] is not None for row in rows)
-    return Sheet([table.keeping(lambda column: is_scored or column.name != "probability")])
+    return TableSet(
+        [table.filter_columns(lambda column: is_scored or column.name != "probability")]
+    )

@@ -3,18 +3,18 @@
 from collections import Counter
 
 from scorer import Result
+from scorer.traits import MENTION_TYPES
 
 from ..analysis.mentions import ALL, Tally
-from ..evaluation.judging import MENTION_TYPES
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _SIDES = {"key": "Commonest misses", "response": "Commonest false alarms"}
 
 
-def mentions_sheet(result: Result, total: Tally, most: int) -> Sheet:
+def mentions_tables(result: Result, total: Tally, most: int) -> TableSet:
     tables = [_detection(total), *(_commonest(total, side, most) for side in _SIDES)]
     note = "Singletons count. A mention's type is that of its head's tag."
-    return Sheet(tables, result.signature, [note], result.warnings)
+    return TableSet(tables, result.signature, [note], result.warnings)
 
 
 def _detection(total: Tally) -> Table:

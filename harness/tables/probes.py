@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..probes.suite import Outcome
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _SYSTEM, _FIGURE = Column("system", "system", "text"), Column("figure", "figure", "text")
 _SCORE = Column("value", "value"), Column("interval", "95% interval", "interval")
@@ -14,7 +14,7 @@ _RATIO = (
 _FAILURE = [Column(name, name, "text") for name in ("item", "expected", "given")]
 
 
-def probe_sheet(outcomes: Sequence[tuple[str, Outcome]], examples: int) -> Sheet:
+def probe_tables(outcomes: Sequence[tuple[str, Outcome]], examples: int) -> TableSet:
     each = ([(name, figure) for figure in outcome.figures] for name, outcome in outcomes)
     figures = [one for alike in zip(*each, strict=True) for one in alike]
     scores = [[name, *figure[:3]] for name, figure in figures if not figure.is_ratio]
@@ -26,4 +26,4 @@ def probe_sheet(outcomes: Sequence[tuple[str, Outcome]], examples: int) -> Sheet
         Table("failures", [_SYSTEM, *_FAILURE], failures, "Failed items", labels=2),
     ]
     notes = [f"{name} failed {len(outcome.failures):,} items." for name, outcome in outcomes]
-    return Sheet([table for table in tables if table.rows], notes=notes)
+    return TableSet([table for table in tables if table.rows], notes=notes)

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from scorer import Result, Score
-from scorer.metrics import CONLL
+from scorer.metrics import CONLL, METRICS
 from scorer.repair.record import summary
-from scorer.result import TITLES
 
 from ..evaluation.breakdowns import By
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,9 +27,9 @@ def value_of(metrics: Mapping[str, Score], name: str) -> float | None:
 
 def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Column]:
     """CoNLL and the F1 of its parts; of metrics that were asked for, recall and precision too."""
-    columns = [Column(f"{name}_f1", TITLES[name]) for name in CONLL if not chosen]
+    columns = [Column(f"{name}_f1", METRICS[name].title) for name in CONLL if not chosen]
     columns += [
-        Column(f"{name}_{part}", f"{TITLES[name]}\n{short}")
+        Column(f"{name}_{part}", f"{METRICS[name].title}\n{short}")
         for name in chosen
         if name != "conll"
         for part, short in _PARTS.items()
@@ -39,11 +38,11 @@ def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Colu
     return [column._replace(marks_best=marks_best) for column in columns]
 
 
-def score_sheet(result: Result, chosen: Sequence[str] = ()) -> Sheet:
+def score_tables(result: Result, chosen: Sequence[str] = ()) -> TableSet:
     titles = {"recall": "recall", "precision": "precision", "f1": "F1"}
     columns = [Column("metric", "metric", "text"), *(Column(*pair) for pair in titles.items())]
     rows = [
-        [TITLES[name]]
+        [METRICS[name].title]
         + [
             None if name == "conll" and part != "f1" else value_of(result.metrics, f"{name}_{part}")
             for part in _PARTS
@@ -51,7 +50,7 @@ def score_sheet(result: Result, chosen: Sequence[str] = ()) -> Sheet:
         for name in chosen or result.metrics
     ]
     notes = failure_notes("The response", result)
-    return Sheet([Table("metrics", columns, rows)], result.signature, notes, result.warnings)
+    return TableSet([Table("metrics", columns, rows)], result.signature, notes, result.warnings)
 
 
 def failure_notes(system: str, result: Result) -> list[str]:
@@ -65,7 +64,7 @@ def failure_notes(system: str, result: Result) -> list[str]:
     return notes
 
 
-def folders_sheet(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> Sheet:
+def folders_tables(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> TableSet:
     columns = metric_columns(chosen)
     each = [(name, result.metrics) for name, result in datasets.results.items()]
     rows = [
@@ -74,7 +73,7 @@ def folders_sheet(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> Shee
     ]
     table = Table("datasets", [Column("dataset", "dataset", "text"), *columns], rows)
     notes = [note for name, one in datasets.results.items() for note in failure_notes(name, one)]
-    return Sheet([table], datasets.signature, notes, datasets.warnings)
+    return TableSet([table], datasets.signature, notes, datasets.warnings)
 
 
 def breakdown_table(

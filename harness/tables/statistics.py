@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..analysis.statistics import COUNTS, DISTRIBUTIONS, Statistics
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _CORPUS = Column("name", "corpus", "text")
 _TITLES = {
@@ -15,7 +15,7 @@ _TITLES = {
 }
 
 
-def statistics_sheet(corpora: Sequence[Statistics], warnings: Sequence[str]) -> Sheet:
+def statistics_tables(corpora: Sequence[Statistics], warnings: Sequence[str]) -> TableSet:
     counts = [Column(name, name.replace("_", "\n"), "count") for name in COUNTS]
     rows = [[one.name, *(one.counts[name] for name in COUNTS)] for one in corpora]
     tables = [Table("corpora", [_CORPUS, *counts], rows, "Corpora")]
@@ -36,7 +36,7 @@ def statistics_sheet(corpora: Sequence[Statistics], warnings: Sequence[str]) -> 
         ]
         columns = [_CORPUS, *(Column(f"{name}_{label}", label, "count") for label in labels)]
         tables.append(Table(name, columns, rows, title))
-    return Sheet(tables, warnings=warnings)
+    return TableSet(tables, warnings=warnings)
 
 
 def statistics_record(one: Statistics) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Tables for a terminal of any width, or for a pipe."""
+"""Prints tables to a terminal of any width, or to a pipe."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,75 +10,73 @@ from rich.text import Text
 
 from scorer.problems import printable
 
-from .model import Cell, Column, Sheet, Table
+from .model import Cell, Column, Table, TableSet
 
-_GAP = 2
-# Text wraps rather than push figures into another block, but gets at least this much room.
-_NARROWEST_TEXT = 20
+_COLUMN_GAP = 2
+# A text column wraps down to this width before any column moves to another block.
+_MIN_TEXT_WIDTH = 20
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        # rich would exit with 1, which here means that a check failed.
+        # rich would exit with status 1, which this program reserves for a failed check.
         raise BrokenPipeError
 
 
-def new_console() -> Console:
-    return _Console(markup=False, emoji=False, highlight=False)
-
-
-def show(sheet: Sheet, console: Console | None = None) -> None:
-    console = console or new_console()
-    for table in sheet.tables:
+def show(table_set: TableSet, console: Console | None = None) -> None:
+    """Print the tables, then the notes and the signature."""
+    console = console or _Console(markup=False, emoji=False, highlight=False)
+    for table in table_set.tables:
         if table.title:
             console.print(Text(printable(table.title), "bold"))
         cells = table.cells()
-        for block in _blocks(table, cells, console.width):
-            console.print(_drawn(table, cells, block))
+        for block in _column_blocks(table, cells, console.width):
+            console.print(_rich_table(table, cells, block))
             console.print()
-    for note in sheet.notes:
+    for note in table_set.notes:
         console.print(Text(printable(note)))
-    if sheet.signature:
-        # Left for the terminal to wrap, so that it can be copied as one line.
-        console.print(Text(sheet.signature, "dim"), soft_wrap=True)
+    if table_set.signature:
+        # The terminal wraps it, so that it can be copied as one line.
+        console.print(Text(table_set.signature, "dim"), soft_wrap=True)
 
 
-def _text(cell: Cell) -> Text:
-    return Text("*" * cell.is_best + cell.text, "bold" if cell.is_best else "")
+def _rich_text(cell: Cell) -> Text:
+    return Text(f"*{cell.text}", "bold") if cell.is_best else Text(cell.text)
 
 
-def _width(column: Column, cells: Sequence[Cell]) -> int:
-    widest = max((cell_len(cell.text) + cell.is_best for cell in cells), default=0)
-    return max(widest, *map(cell_len, column.title.split("\n")))
+def _min_width(column: Column, cells: Sequence[Cell]) -> int:
+    texts = [*column.title.split("\n"), *(_rich_text(cell).plain for cell in cells)]
+    width = max(map(cell_len, texts))
+    return min(width, _MIN_TEXT_WIDTH) if column.kind == "text" else width
 
 
-def _blocks(table: Table, cells: Sequence[Sequence[Cell]], room: int) -> Iterator[list[int]]:
-    """Groups of columns that fit. Each repeats the labels, so that no figure is ever cut."""
-    widths = []
-    for at, column in enumerate(table.columns):
-        width = _width(column, [row[at] for row in cells])
-        widths.append(_GAP + (min(width, _NARROWEST_TEXT) if column.kind == "text" else width))
+def _column_blocks(table: Table, cells: Sequence[Sequence[Cell]], room: int) -> Iterator[list[int]]:
+    """Split the columns into blocks that fit in `room` characters, so that no number is cut off.
+
+    A block is a list of column indices, and starts with the label columns.
+    """
+    widths = [
+        _COLUMN_GAP + _min_width(column, [row[index] for row in cells])
+        for index, column in enumerate(table.columns)
+    ]
     labels = list(range(table.labels))
-    block, must_cut = list(labels), sum(widths) - _GAP > room
-    for at in range(table.labels, len(widths)):
-        too_wide = sum(widths[one] for one in (*block, at)) - _GAP > room
-        if block != labels and (too_wide or (must_cut and table.columns[at].opens_block)):
+    block, must_split = list(labels), sum(widths) - _COLUMN_GAP > room
+    for index in range(table.labels, len(widths)):
+        is_full = sum(widths[other] for other in (*block, index)) - _COLUMN_GAP > room
+        if block != labels and (is_full or (must_split and table.columns[index].opens_block)):
             yield block
             block = list(labels)
-        block.append(at)
+        block.append(index)
     yield block
 
 
-def _drawn(table: Table, cells: Sequence[Sequence[Cell]], block: Sequence[int]) -> RichTable:
-    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for column in (table.columns[at] for at in block):
-        is_text = column.kind == "text"
-        drawn.add_column(
-            Text(column.title),
-            justify="left" if is_text else "right",
-            no_wrap=not is_text,
-            overflow="fold",
-        )
+def _rich_table(table: Table, cells: Sequence[Sequence[Cell]], block: Sequence[int]) -> RichTable:
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column in (table.columns[index] for index in block):
+        if column.kind == "text":
+            grid.add_column(Text(column.title), justify="left", overflow="fold")
+        else:
+            grid.add_column(Text(column.title), justify="right", overflow="fold", no_wrap=True)
     for row in cells:
-        drawn.add_row(*(_text(row[at]) for at in block))
-    return drawn
+        grid.add_row(*(_rich_text(row[index]) for index in block))
+    return grid

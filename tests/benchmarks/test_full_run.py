@@ -14,7 +14,7 @@ from harness.plugins.discovery import built_in, self_contained
 from harness.plugins.loading import Loaded
 from harness.plugins.systems import resolver_named
 from harness.tables import terminal
-from harness.tables.comparisons import comparison_sheet
+from harness.tables.comparisons import comparison_tables
 from resolvers.english.detection import MentionOptions, detect
 from scorer.formats.reading import read_documents
 from scorer.key import Key
@@ -41,7 +41,7 @@ def output(stage, loaded):
 
 
 def render(comparison):
-    terminal.show(comparison_sheet(comparison), Console(file=io.StringIO()))
+    terminal.show(comparison_tables(comparison), Console(file=io.StringIO()))
 
 
 @pytest.fixture(scope="module")

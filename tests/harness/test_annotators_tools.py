@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scorer
-from scorer.agreement import alpha, disagreement
+from scorer.krippendorff import alpha, disagreement
 
 from ..support import INPUTS, SAMPLE, assert_refused, conllu_text, real_data, run, run_json
 

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from scorer import errors
+from scorer import error_types
 
-from ..analysis.agreement import Agreements
+from ..analysis.annotators import Agreements
 from ..analysis.errors import Errors, Found
-from .model import Column, Sheet, Table
+from .model import Column, Table, TableSet
 
 _FIGURES = (
     Column("mention_f1", "mention F1"),
@@ -15,13 +15,13 @@ _FIGURES = (
 )
 # Neither file is taken to be right. Each type, with how the mention stands to the other one.
 _DIFFERENCES = {
-    errors.WRONG_SPAN: ("another span", "in the second"),
-    errors.MISSING_MENTION: ("mention only in the first", "with"),
-    errors.EXTRA_MENTION: ("mention only in the second", "with"),
-    errors.MISSING_ENTITY: ("entity only in the first", "with"),
-    errors.EXTRA_ENTITY: ("entity only in the second", "with"),
-    errors.DIVIDED_ENTITY: ("joined only in the first", "to"),
-    errors.CONFLATED_ENTITIES: ("joined only in the second", "to"),
+    error_types.WRONG_SPAN: ("another span", "in the second"),
+    error_types.MISSING_MENTION: ("mention only in the first", "with"),
+    error_types.EXTRA_MENTION: ("mention only in the second", "with"),
+    error_types.MISSING_ENTITY: ("entity only in the first", "with"),
+    error_types.EXTRA_ENTITY: ("entity only in the second", "with"),
+    error_types.DIVIDED_ENTITY: ("joined only in the first", "to"),
+    error_types.CONFLATED_ENTITIES: ("joined only in the second", "to"),
 }
 
 
@@ -29,7 +29,7 @@ def _texts(*names: str) -> list[Column]:
     return [Column(name, name, "text") for name in names]
 
 
-def agreement_sheet(found: Agreements) -> Sheet:
+def agreement_tables(found: Agreements) -> TableSet:
     pairs, documents = (
         [[*one.names, *one[1:]] for one in own] for own in (found.pairs, found.documents)
     )
@@ -47,7 +47,7 @@ def agreement_sheet(found: Agreements) -> Sheet:
         "F1 is the mean over pairs. Krippendorff's alpha uses the MASI distance, on the spans that "
         "at least two annotators marked."
     )
-    return Sheet(tables, found.signature, [note], found.warnings)
+    return TableSet(tables, found.signature, [note], found.warnings)
 
 
 def difference_of(found: Found) -> str:
@@ -59,7 +59,7 @@ def in_text_order(found: Errors) -> list[Found]:
     return [one for _, own in documents for one in sorted(own, key=lambda one: one.mention.start)]
 
 
-def differences_sheet(found: Errors) -> Sheet:
+def differences_tables(found: Errors) -> TableSet:
     rows = [
         [one.document, one.mention.place, difference_of(one), one.shown(_DIFFERENCES[one.type][1])]
         for one in in_text_order(found)
@@ -68,4 +68,4 @@ def differences_sheet(found: Errors) -> Sheet:
         "differences", _texts("document", "place", "difference", "context"), rows, labels=4
     )
     note = f"{len(rows):,} difference{'s' * (len(rows) != 1)}."
-    return Sheet([table], found.signature, [note], found.warnings)
+    return TableSet([table], found.signature, [note], found.warnings)

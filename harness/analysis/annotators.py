@@ -8,15 +8,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from scorer import Result
-from scorer.agreement import Disagreement, alpha, disagreement
 from scorer.alignment import align
-from scorer.key import count
-from scorer.metrics import mention
+from scorer.krippendorff import Disagreement, alpha, disagreement
+from scorer.metrics import count_all
+from scorer.metrics.overlap import mention
 from scorer.result import DocumentScore
 
-from ..evaluation.grading import grade_alike
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import align_outputs
+from ..evaluation.evaluator import Evaluator
+from ..pipeline.inputs import PreparedDocument
 from ..plugins.systems import Predictions
 
 
@@ -46,23 +46,23 @@ class _Compared(NamedTuple):
     disagreements: Sequence[Disagreement]
 
 
-def _compare(others: Sequence[Predictions], trial: Trial) -> _Compared:
-    graded = grade_alike(trial, others)
-    key = graded[0].key
-    sides = [(key.document, key.headed), *((one.output.response, one.headed) for one in graded)]
+def _compare(others: Sequence[Predictions], prepared: PreparedDocument) -> _Compared:
+    aligned = align_outputs(prepared, others)
+    key = aligned[0].key
+    sides = [(key.document, key.headed), *((one.output.response, one.headed) for one in aligned)]
     scores = []
     for (first, mine), (second, theirs) in combinations(sides, 2):
         chosen, whole = (
             align(mine.entities, theirs.entities, (first, second), settings)
             for settings in (key.settings, replace(key.settings, singletons=True))
         )
-        counts = count(chosen) | {"mention": mention(whole.overlaps())}
-        scores.append(key.scored(chosen, counts, theirs))
+        counts = count_all(chosen) | {"mention": mention(whole.overlaps())}
+        scores.append(key.document_score(chosen, counts, theirs))
     spans = [[[m.nodes for m in entity] for entity in headed.entities] for _, headed in sides]
     return _Compared(scores, [disagreement(group) for group in (*combinations(spans, 2), spans)])
 
 
-def agreements(run: ScoredRun, others: Sequence[Predictions]) -> Agreements:
+def agreements(run: Evaluator, others: Sequence[Predictions]) -> Agreements:
     """The run's corpus is the first annotator's."""
     found = list(run.each(others, partial(_compare, others)))
     names = [str(run.corpus), *(other.name for other in others)]

@@ -1,0 +1,46 @@
+"""The output formats of `resolve`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from scorer.formats.conllu_writer import concatenate
+
+from ..pipeline.inputs import PreparedDocument
+from ..plugins.output import Output
+from ..products.cast import cast_of
+from ..products.rewriting import rewritten
+from ..report import reader
+from ..tables.cast import cast_tables
+from ..tables.export import as_csv
+from ..writers import WRITERS
+
+
+class Writer(NamedTuple):
+    # Renders one document, possibly in a worker process.
+    render: Callable[[PreparedDocument, Output], Any]
+    # Turns the rendered documents into the pieces of the output file.
+    join: Callable[[Iterable[Any]], Iterable[str]] = iter
+
+
+def writer_for(format: str, threshold: float | None) -> Writer:
+    if format == "text":
+        return Writer(partial(rewritten, threshold), _separate)
+    if format == "html":
+        return Writer(reader.reading_of, lambda readings: [reader.render(readings)])
+    if format == "csv":
+        return Writer(_cast, lambda documents: [as_csv(cast_tables(documents))])
+    return Writer(WRITERS[format], concatenate if format == "conllu" else iter)
+
+
+def _cast(prepared: PreparedDocument, output: Output) -> object:
+
+    return prepared.name, cast_of(prepared.as_written, output.entities)
+
+
+def _separate(texts: Iterable[str]) -> Iterator[str]:
+    """Put a blank line between documents, and nothing after the last."""
+    gap = ""
+    for text in texts:
+        yield gap + text
+        gap = "\n" if text.endswith("\n") else "\n\n"
