@@ -18,8 +18,9 @@ FORBIDDEN = {
 }
 # Each part of `harness` imports only from those before it.
 LAYERS = (
-    *("supervisor", "corpora", "plugins", "text", "pipeline", "evaluation", "training"),
-    *("experiments", "analysis", "tables", "report", "library", "spacy_component", "cli"),
+    *("supervisor", "corpora", "plugins", "text", "pipeline", "writers", "evaluation"),
+    *("training", "experiments", "probes", "analysis", "products", "tables", "report"),
+    *("library", "spacy_component", "cli"),
 )
 
 
