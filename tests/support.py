@@ -11,13 +11,18 @@ import pytest
 import harness
 from scorer.formats import conllu
 from scorer.problems import Log
+from scripts.fetch_test_data import public_files
 from tests.in_process import run_in_process
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests" / "inputs"
 REPORTED = ROOT / "tests" / "reported"
 SAMPLE = ROOT / "harness" / "data" / "sample.conllu"
-DATA = Path(os.environ.get("HARNESS_TEST_DATA", ROOT.parent / "shared" / "data"))
+# Where scripts/fetch_test_data.py puts the public data, and where the full set is kept.
+FETCHED_DATA, FULL_DATA = ROOT / "test-data", ROOT.parent / "shared" / "data"
+DATA = Path(
+    os.environ.get("HARNESS_TEST_DATA") or (FULL_DATA if FULL_DATA.is_dir() else FETCHED_DATA)
+)
 
 
 def unavailable(reason):
@@ -29,7 +34,9 @@ def unavailable(reason):
 def real_data(name):
     """A file whose licence keeps it out of the repository."""
     if not (DATA / name).exists():
-        unavailable("the real corpora are absent; see docs/development.md")
+        if any(Path(name) in (path, path.parent) for path in public_files()):
+            unavailable(f"{name} is absent; `python scripts/fetch_test_data.py` fetches it")
+        unavailable(f"{name} is absent, and is not a public download; see docs/development.md")
     return DATA / name
 
 
