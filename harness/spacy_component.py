@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .analysis.cast import Profile
     from .pipeline.output import Output
     from .pipeline.trial import Trial
-    from .plugins.loading import Loaded
+    from .plugins.loading import LoadedResolver
 
 _Found = list[tuple["Profile", list[tuple[int, int]]]]
 _DEFAULTS = {"resolver": "sieve", "parser": None, "prefix": "coref_clusters", "singletons": False}
@@ -31,12 +31,14 @@ class Entities:
         return {name: value for name, value in vars(self).items() if name != "_loaded"}
 
     @cached_property
-    def _loaded(self) -> "list[Loaded]":
-        from .plugins.shelves import kept
+    def _loaded(self) -> "list[LoadedResolver]":
+        from .plugins.resolver_cache import keep_loaded
         from .plugins.systems import Predictions, without_votes
 
         return [
-            kept(one) for one in without_votes([self._resolver]) if not isinstance(one, Predictions)
+            keep_loaded(one)
+            for one in without_votes([self._resolver])
+            if not isinstance(one, Predictions)
         ]
 
     def __call__(self, doc: Doc) -> Doc:

@@ -15,7 +15,7 @@ _UNPARSED = "unparsed"
 
 
 def read_predictions(path: str, log: Log, format: str | None) -> Iterator[Document]:
-    """Each document has its id and place, but must be passed through `finished`."""
+    """Each document has its id and place, but must be passed through `parse_prediction`."""
     if format or is_folder(path) or format_by_name(path) != CONLLU:
         return annotated_in(path, log, format, is_key=False)
     name = display_name(path)
@@ -36,6 +36,6 @@ def _lazily(chunks: Iterable[Chunk], log: Log) -> Iterator[Document]:
         yield Document(name, (), format=_UNPARSED, place=place, chunk=chunk)
 
 
-def finished(document: Document, log: Log) -> Document:
+def parse_prediction(document: Document, log: Log) -> Document:
     is_unparsed = document.format == _UNPARSED
     return conllu.parse(document.chunk, log, False) if is_unparsed and document.chunk else document

@@ -21,7 +21,7 @@ _AHEAD = 64
 _GRACE_SECONDS = 0.5
 
 
-def in_order(work: Callable[[T], R], items: Iterable[T], executor: Executor) -> Iterator[R]:
+def ordered_map(work: Callable[[T], R], items: Iterable[T], executor: Executor) -> Iterator[R]:
     """As `map`. `Executor.map` would read all of its input before giving a result."""
     pending: deque[Future[R]] = deque()
     try:

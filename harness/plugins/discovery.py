@@ -15,7 +15,7 @@ import resolvers
 from scorer.formats.names import format_by_name
 from scorer.problems import InputError, Log, Place, quoted, suggestion
 
-from .blame import ResolverError, blamed_on
+from .errors import MAX_NAME_LENGTH, ResolverError, resolver_errors, resolver_label
 
 ENTRY_POINT_GROUP = "coref_harness.resolvers"
 VOTE = "vote"
@@ -81,15 +81,15 @@ def import_resolver(name: str) -> ModuleType:
         importer = _importer(name)
     if importer is None:
         raise InputError(
-            f"there is no resolver {quoted(name, 200)}. {suggestion(name, available())}"
+            f"there is no resolver {quoted(name, MAX_NAME_LENGTH)}. {suggestion(name, available())}"
         )
     # What a module prints as it loads must not end up among the results.
-    with blamed_on(name, "to load"), redirect_stdout(sys.stderr):
+    with resolver_errors(name, "to load"), redirect_stdout(sys.stderr):
         module = importer()
     entries = ("combine",) if name == VOTE else ("resolve", "load")
     if not any(callable(getattr(module, entry, None)) for entry in entries):
         raise ResolverError(
-            f"resolver {quoted(name, 200)} must be a module that defines "
+            f"{resolver_label(name)} must be a module that defines "
             "resolve(document, mentions), or Options and load(options)."
         )
     return module

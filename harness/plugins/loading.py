@@ -1,4 +1,4 @@
-"""A resolver in memory: checked against the contract, and called by one thread at a time."""
+"""A resolver in memory, which is called by one thread at a time and held to the contract."""
 
 import inspect
 from collections import Counter
@@ -7,61 +7,68 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, cast
 
 from resolvers import Document, Mention, Resolution
 from resolvers.metered import Metered
-from scorer import InputError
-from scorer.problems import quoted
+from scorer.problems import InputError, Place
 
-from .blame import ResolverError, blame, blamed_on
-from .resolver import Resolver, forget
-from .validity import fault_in
+from .code_hash import code_hash
+from .errors import ResolverError, resolver_error, resolver_errors, resolver_label
+from .resolver import Resolver
+from .validity import contract_violation
 
 TREES, MENTIONS = "trees", "mentions"
-Given: TypeAlias = tuple[Document, Sequence[Mention]]
 _locks: dict[str, RLock] = {}
 
 
+class Request(NamedTuple):
+    """A resolver's arguments for one document, and the document's place, for messages only."""
+
+    document: Document
+    mentions: Sequence[Mention]
+    place: Place
+
+
 def needs_of(name: str, *owners: object) -> frozenset[str]:
-    """From the first owner that has `NEEDS`. Mentions are detected in trees, so they imply them."""
-    needs = next((one.NEEDS for one in owners if hasattr(one, "NEEDS")), {TREES, MENTIONS})
+    """Return the `NEEDS` of the first owner that has them. Detecting mentions needs trees."""
+    needs = next((owner.NEEDS for owner in owners if hasattr(owner, "NEEDS")), {TREES, MENTIONS})
     is_set = isinstance(needs, Collection) and not isinstance(needs, str)
     if not is_set or not all(need in (TREES, MENTIONS) for need in needs):
         raise ResolverError(
-            f"resolver {quoted(name, 200)} has NEEDS = {needs!r}. It must be a subset of "
+            f"{resolver_label(name)} has NEEDS = {needs!r}. It must be a subset of "
             '{"trees", "mentions"}, such as set().'
         )
     return frozenset({*needs, TREES} if MENTIONS in needs else needs)
 
 
-class Loaded:
+class LoadedResolver:
+    """Every call into a resolver's code goes through here. Call `load` first."""
+
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
+        self._callable: Any = None
         # Variants of one resolver may share a model, so they share a lock.
         self._lock = _locks.setdefault(resolver.source, RLock())
 
     @contextmanager
-    def _running(self, doing: str) -> Iterator[None]:
-        with self._lock, blamed_on(self.resolver.name, doing):
+    def _running(self, action: str) -> Iterator[None]:
+        with self._lock, resolver_errors(self.resolver.name, action):
             yield
 
-    @cached_property
-    def _callable(self) -> Any:
-        module, options = self.resolver.module, self.resolver.built_options()
-        # A module may import some other `load`, such as json's, beside its own `resolve`.
-        has_load = hasattr(module, "Options") or not hasattr(module, "resolve")
-        with self._running("to load"):
-            loaded = (
-                module.load(options) if has_load and hasattr(module, "load") else module.resolve
-            )
-            if not callable(loaded):
-                raise InputError(f"load returned {type(loaded).__name__}, which is not callable.")
-        return loaded
-
-    def load(self) -> "Loaded":
+    def load(self) -> "LoadedResolver":
+        """Load the resolver, unless that has been done."""
         with self._lock:
-            self._callable  # noqa: B018
+            if self._callable is None:
+                module, options = self.resolver.module, self.resolver.built_options()
+                # A module may import some other `load`, such as json's, beside its `resolve`.
+                has_load = hasattr(module, "Options") or not hasattr(module, "resolve")
+                with self._running("to load"):
+                    has_load = has_load and hasattr(module, "load")
+                    if not callable(loaded := module.load(options) if has_load else module.resolve):
+                        kind = type(loaded).__name__
+                        raise InputError(f"load returned {kind}, which is not callable.")
+                self._callable = loaded
         return self
 
     @cached_property
@@ -74,73 +81,67 @@ class Loaded:
 
     @property
     def metered(self) -> Metered | None:
+        """The resolver itself, if its answers cost money."""
         return self._callable if isinstance(self._callable, Metered) else None
 
-    def take_usage(self) -> Counter[str]:
-        """What it has used since this was last asked."""
+    def take_usage(self) -> dict[str, Counter[str]]:
+        """Return the requests and tokens used since the last call, under the resolver's name."""
         if not self.metered:
-            return Counter()
+            return {}
         with self._lock:
             used = self.metered.usage.copy()
             self.metered.usage.subtract(used)
-        return used
+        return {self.resolver.name: used}
 
     @cached_property
     def identity(self) -> tuple[object, ...] | None:
-        """All that decides its answers, or None for a function whose state cannot be known."""
-        from .code_hash import code_hash
-
-        resolver = self.resolver
+        """Its part of a cache key. None for a function without a fingerprint: it may have state."""
         with self._running("to give its fingerprint"):
             fingerprint = getattr(self._callable, "fingerprint", None)
             if not isinstance(fingerprint, str | None):
                 raise InputError(f"it must be a string, not {type(fingerprint).__name__}.")
-        if not (function := resolver.function):
-            return (
-                Path(resolver.source).name,
-                code_hash(resolver.module),
-                sorted(resolver.options),
-                fingerprint,
-            )
-        source = ""
+        name, options = self.resolver.source, sorted(self.resolver.options)
+        if not (function := self.resolver.function):
+            return Path(name).name, code_hash(self.resolver.module), options, fingerprint
+        code = ""
         with suppress(OSError, TypeError):
-            source = inspect.getsource(function if inspect.isroutine(function) else type(function))
-        return None if fingerprint is None else (resolver.source, source, fingerprint)
+            code = inspect.getsource(function if inspect.isroutine(function) else type(function))
+        return None if fingerprint is None else (name, code, fingerprint)
 
     def was_trained_on(self, document: Document) -> bool:
-        if not hasattr(self._callable, "was_trained_on"):
-            return False
         with self._running("to say what it was trained on"):
-            return bool(self._callable.was_trained_on(document))
+            ask = getattr(self._callable, "was_trained_on", None)
+            return bool(ask and ask(document))
 
-    def resolve(self, given: Given, where: str) -> Resolution:
-        """`where` names the document in messages, since the resolver's copy has no id."""
-        with self._running(f"on {where}"):
-            result = self._callable(given[0], list(given[1]))
-        return self.checked(result, given, where)
+    def call(self, request: Request) -> object:
+        """Resolve one document. Pass the result to `check`."""
+        with self._running(f"on {request.place}"):
+            return self._callable(request.document, list(request.mentions))
 
-    def batch(self, given: Sequence[Given], where: str) -> Sequence[Any]:
-        """Its results are still to be checked."""
-        with self._running(f"on a batch of {len(given)} documents, starting with {where}"):
-            results = list(self._callable.batch([(one, list(own)) for one, own in given]))
-            if len(results) != len(given):
+    def batch(self, requests: Sequence[Request]) -> Sequence[object]:
+        """Resolve several documents. Pass each result to `check`."""
+        action = f"on a batch of {len(requests)} documents, starting with {requests[0].place}"
+        with self._running(action):
+            results = list(self._callable.batch([(r.document, list(r.mentions)) for r in requests]))
+            if len(results) != len(requests):
                 raise InputError(f"it returned {len(results)} resolutions.")
         return results
 
-    def checked(self, result: Any, given: Given, where: str) -> Resolution:
-        with self._running(f"on {where}"):
+    def check(self, result: object, request: Request) -> Resolution:
+        """Return the result if it meets the contract, and otherwise raise a `ResolverError`."""
+        where = f"on {request.place}"
+        with self._running(where):
             if self.metered and isinstance(result, InputError):
                 raise result
-            fault = fault_in(result, len(given[0].forms), set(given[1]))
+            fault = contract_violation(result, len(request.document.forms), set(request.mentions))
         if fault:
-            raise blame(self.resolver.name, "gave invalid output", f"on {where}", f"{fault}.")
-        resolution: Resolution = result
-        return resolution
+            raise resolver_error(self.resolver.name, "gave invalid output", where, f"{fault}.")
+        return cast(Resolution, result)
 
     def close(self) -> None:
-        """A function that the caller gave is the caller's to close."""
-        forget(self.resolver.token)
-        close = getattr(vars(self).get("_callable"), "close", None)
+        """Close the resolver, unless it is a function, which belongs to the caller."""
+        self.resolver.forget_module()
+        close = getattr(self._callable, "close", None)
         if callable(close) and not self.resolver.function:
             with self._running("to close"):
                 close()

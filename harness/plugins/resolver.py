@@ -12,8 +12,8 @@ from scorer import InputError
 from scorer.problems import quoted, suggestion
 
 from . import options as option_text
-from .blame import blamed_on
 from .discovery import import_resolver
+from .errors import resolver_errors, resolver_label
 
 if TYPE_CHECKING:
     from .systems import System
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 DETECTOR = "detector."
 # A caller's executor may run threads, and a module must still be imported only once.
 _IMPORTING = RLock()
-_files: dict[str, Any] = {}
+_modules: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ class Resolver:
         with _IMPORTING:
             if not self.source.endswith(".py"):
                 return import_resolver(self.source)
-            if self.token not in _files:
+            if self.token not in _modules:
                 path = os.path.join(self.folder, self.source)  # noqa: PTH118
-                _files[self.token] = import_resolver(path)
-            return _files[self.token]
+                _modules[self.token] = import_resolver(path)
+            return _modules[self.token]
 
     @property
     def _options_class(self) -> type | None:
@@ -64,7 +64,7 @@ class Resolver:
     @property
     def option_defaults(self) -> dict[str, str]:
         kind = self._options_class
-        with blamed_on(self.name, "to load"):
+        with resolver_errors(self.name, "to load"):
             return option_text.defaults(kind)
 
     @property
@@ -88,13 +88,12 @@ class Resolver:
         known = [*changed.option_defaults, *detector]
         for name in options:
             if name not in known and name.removeprefix(DETECTOR) not in detector:
-                cause = f"resolver {quoted(self.source, 200)} has no option {quoted(name)}."
+                cause = f"{resolver_label(self.source)} has no option {quoted(name)}."
                 raise InputError(f"{cause} {suggestion(name, known)}")
         changed.built_options()
         changed.mention_options  # noqa: B018 (a bad value is reported before any work is done)
         return changed
 
-
-def forget(token: str) -> None:
-    """Let go of a `.py` file's module, which may hold a model."""
-    _files.pop(token, None)
+    def forget_module(self) -> None:
+        """Drop a `.py` file's module, which may hold a model."""
+        _modules.pop(self.token, None)

@@ -7,7 +7,7 @@ from numbers import Real
 from resolvers import Decision, Link, Mention, Resolution
 
 
-def fault_in(resolution: object, size: int, supplied: Set[Mention]) -> str | None:
+def contract_violation(resolution: object, size: int, supplied: Set[Mention]) -> str | None:
     """The first way in which a result is not a valid resolution of `size` words."""
     if not isinstance(resolution, Resolution):
         return f"it returned {type(resolution).__name__}, not a Resolution"

@@ -23,7 +23,7 @@ def pinned(name: str | os.PathLike[str]) -> str:
 
 
 @contextmanager
-def using(name: str) -> Iterator[Parser]:
+def use_parser(name: str) -> Iterator[Parser]:
     # As released, a UDPipe model's file may have this name.
     is_shipped = name == ENGLISH and not Path(name).is_file()
     path = neural.SHIPPED / "parser" if is_shipped else Path(name)

@@ -52,7 +52,7 @@ def _misc(document: Document) -> Sequence[str]:
     return [row.rpartition("\t")[2] for row in document.rows] or "_" * len(document.forms)
 
 
-def with_short_sentences(document: Document) -> Document:
+def split_long_sentences(document: Document) -> Document:
     """A very long sentence in parts, since rules over a tree take more than linear time.
 
     A word whose parent is in another part becomes a root.

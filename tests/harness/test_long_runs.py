@@ -1,6 +1,5 @@
 """`--cache`, `--keep-going` and progress."""
 
-import gc
 import json
 import os
 import sys
@@ -181,17 +180,3 @@ def test_progress_shows_the_time_left():
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True)
     shown = os.read(screen, 10**5).decode()
     assert "3/5 documents 0:00:0" in shown and " left" in shown
-
-
-@pytest.mark.parametrize(("words", "is_raised"), [(10, False), (20_000, True)])
-def test_the_collector_waits_for_a_book_and_is_then_as_it_was(words, is_raised):
-    before, during = gc.get_threshold(), []
-
-    def noting(document, mentions):
-        during.append(gc.get_threshold())
-        return Resolution([])
-
-    noting.NEEDS = set()
-    list(harness.resolve(scorer.Document.from_words([["word"] * 10] * (words // 10)), noting))
-    assert [threshold > before for threshold in during] == [is_raised]
-    assert gc.get_threshold() == before

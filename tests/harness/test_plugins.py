@@ -5,7 +5,7 @@ import re
 import pytest
 
 import harness
-from harness.pipeline import blindness
+from harness.pipeline import strip_gold
 from resolvers import neural
 from scorer import InputError, SelfCheckError
 
@@ -112,7 +112,7 @@ def test_a_resolver_is_given_no_gold(write):
 
 
 def test_a_leak_in_the_document_fails_the_self_check(monkeypatch):
-    monkeypatch.setattr(blindness, "plain_row", lambda row: row)
+    monkeypatch.setattr(strip_gold, "plain_row", lambda row: row)
     with pytest.raises(SelfCheckError, match=r"blind to gold.*rows"):
         harness.compare("singletons")
 
@@ -121,7 +121,7 @@ def test_a_leak_in_the_order_of_gold_mentions_fails_the_self_check(monkeypatch):
     def by_entity(entities):
         return {mention: mention for entity in entities for mention in entity}
 
-    monkeypatch.setattr(blindness, "gold_mentions", by_entity)
+    monkeypatch.setattr(strip_gold, "gold_mentions", by_entity)
     with pytest.raises(SelfCheckError, match=r"blind to gold.*gold mentions"):
         harness.compare("singletons", mentions="gold")
 
