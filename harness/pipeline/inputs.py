@@ -212,7 +212,8 @@ def split_into_words(
         name = source.id or f"text-{prepared.number}"
         words, parsed = documents_of(source.text, name, source.place, text_blocks, parse)
         if source.annotations:
-            words = replace(project_mentions(source, words, prepared.log), id=source.id)
+            annotations = project_mentions(source, words, prepared.log).annotations
+            words = replace(words, id=source.id, annotations=annotations)
         prepared.document, prepared.parsed, prepared.user_parsed = words, parsed, parsed
 
 
