@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from .document import Document, runs_of
 from .formats.brackets import without_repeats
-from .formats.names import BY_CHARACTERS
+from .formats.table import BY_CHARACTERS
 from .problems import InputError, Log, quoted
 from .spacing import Span, split_token
 
@@ -39,19 +39,19 @@ def _solid_surface(document: Document) -> tuple[str, list[Span]]:
 def map_to_words(key: Document, response: Document, log: Log) -> tuple[Document, Document]:
     """Put mentions given by character offsets on the other side's words."""
     if key.format not in BY_CHARACTERS:
-        return key, onto(response, key, log)
+        return key, project_mentions(response, key, log)
     if response.format not in BY_CHARACTERS:
-        return onto(key, response, log), response
+        return project_mentions(key, response, log), response
     text, spans = _solid_text(key.forms)
     edges = {0, *(end for _, end in spans), *(end for _, end in _solid_text(response.forms)[1])}
     cuts = sorted(edge for edge in edges if edge <= len(text))
     finest = replace(
         key, written=None, sentences=(), forms=[text[start:end] for start, end in pairwise(cuts)]
     )
-    return onto(key, finest, log), onto(response, finest, log)
+    return project_mentions(key, finest, log), project_mentions(response, finest, log)
 
 
-def onto(document: Document, words: Document, log: Log) -> Document:
+def project_mentions(document: Document, words: Document, log: Log) -> Document:
     """The first document's mentions on the second one's words."""
     text, pieces = _solid_text(document.forms)
     expected, spans = _solid_text(words.forms)
@@ -88,4 +88,4 @@ def onto(document: Document, words: Document, log: Log) -> Document:
     )
 
 
-project_mentions = onto  # TEMP-ALIAS
+onto = project_mentions  # TEMP-ALIAS

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 from .document import Annotation, Chunk, Document, Node, decimal_of, empty_node, is_empty
 from .formats import conllu, conllu_writer
-from .formats.conllu_extras import links_in, surviving
+from .formats.conllu_format import intact_links, with_entities_of
 from .formats.fitting import Losses, distinct, fit, head_of, parent_word
+from .formats.format import Holds
 from .formats.lines import FilePath, display_name
 from .formats.names import CONLLU
-from .formats.writing import with_entities_of, write_documents
-from .pairing import line_up, pair_documents, take_in_empty_nodes
+from .formats.table import FORMATS
+from .pairing import add_empty_nodes, align_words, pair_documents
 from .problems import InputError, Log, Place
 
 
@@ -31,10 +32,13 @@ class Conversion:
     ) -> None:
         """With `keys`, the documents' entities take the place of theirs."""
         losses: Losses = Counter()
+        format = FORMATS[self.format]
+        if not format.write:
+            raise InputError(f"{format.name} cannot be written.")
 
         def fitted(each: Iterable[Document]) -> Iterator[Document]:
             for document in each:
-                yield fit(self._reduced(document, losses), self.format, losses)
+                yield fit(self._reduced(document, losses), format, losses)
             # Before the file takes its place, since --strict makes this an error.
             if listed := ", ".join(f"{what} ({count:,})" for what, count in (+losses).items()):
                 log.warn(
@@ -44,7 +48,7 @@ class Conversion:
         if keys is not None:
             pairs = enumerate(pair_documents(keys, documents), 1)
             documents = (_on_key(*pair, number, log, losses) for number, pair in pairs)
-        write_documents(fitted(documents), path, self.format)
+        format.write(fitted(documents), path)
 
     def _reduced(self, document: Document, losses: Losses) -> Document:
         annotations = document.annotations
@@ -53,10 +57,15 @@ class Conversion:
         if self.drop_singletons:
             sizes = Counter(annotation.entity for annotation in annotations)
             annotations = [one for one in annotations if sizes[one.entity] > 1]
-        if self.format == CONLLU and annotations is not document.annotations:
-            links = links_in(document)
-            losses["links of dropped entities"] += len(links) - len(surviving(links, annotations))
-        return replace(document, annotations=annotations)
+        reduced = replace(document, annotations=annotations)
+        if (
+            Holds.ENTITY_LINKS in FORMATS[self.format].holds
+            and annotations is not document.annotations
+        ):
+            losses["links of dropped entities"] += len(reduced.entity_links) - len(
+                intact_links(reduced)
+            )
+        return reduced
 
 
 def _head_alone(annotation: Annotation, document: Document) -> Annotation:
@@ -69,7 +78,7 @@ def _head_alone(annotation: Annotation, document: Document) -> Annotation:
 def _on_key(key: Document, response: Document, number: int, log: Log, losses: Losses) -> Document:
     if not key.chunk:
         raise InputError("--key must be CoNLL-U.", key.place)
-    response = line_up(key, response, log)[1]
+    response = align_words(key, response, log)[1]
     chunk, nodes = key.chunk, dict[Node, Node]()
     if response.empty_nodes and response.empty_nodes != key.empty_nodes:
         chunk, nodes = _with_zeros(key, key.chunk, response)
@@ -79,10 +88,12 @@ def _on_key(key: Document, response: Document, number: int, log: Log, losses: Lo
     )
     moved = replace(response, annotations=distinct(annotations, losses), empty_nodes=None)
     if nodes or not response.empty_nodes:
-        moved = take_in_empty_nodes(moved, key)
+        moved = add_empty_nodes(moved, key)
     # The key's tree gives the heads that the official scorer needs to find declared.
     headed = [one._replace(head=head_of(one, key)) for one in moved.annotations]
-    moved = fit(replace(moved, annotations=headed, empty_nodes=key.empty_nodes), CONLLU, losses)
+    moved = fit(
+        replace(moved, annotations=headed, empty_nodes=key.empty_nodes), FORMATS[CONLLU], losses
+    )
     text = with_entities_of(moved, chunk, number)
     return conllu.parse(Chunk(io.StringIO(text, newline="").readlines(), chunk.place), log)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import groupby
 from math import ceil, floor
@@ -11,8 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .problems import InputError, Place
 from .repair.record import Repair
-from .spacing import Span, Written, running_text
-from .tuples import from_fields
+from .spacing import RunningText, Span, split_token
 from .words import ROOT, Tree, Word, parse_tree, parse_words, plain_words
 
 # A word is its position in the document, an int from 0. An empty node is a fraction between two
@@ -21,6 +20,8 @@ Node: TypeAlias = float
 Dependency: TypeAlias = tuple[Node, str]
 MAX_DECIMAL = 2**19 - 1
 DEFAULT_FIELDS = "eid-etype-head-other"
+# The kinds of `EntityLink`, named as in CorefUD.
+BRIDGE, SPLIT_ANTECEDENT = "Bridge", "SplitAnte"
 
 
 def empty_node(word_before: int, decimal: int, opens_sentence: bool = False) -> Node:
@@ -90,6 +91,22 @@ class Annotation(NamedTuple):
     nodes: tuple[Node, ...]
     head: Node | None
     line: int
+    # The entity's type as this mention gives it, such as "person".
+    type: str | None = None
+    # The fields of its opening bracket in CoNLL-U, such as "e1-person-2-new".
+    bracket: str = ""
+
+
+class EntityLink(NamedTuple):
+    """A bridge or a part of a split antecedent, between two entities named by their ids."""
+
+    kind: str
+    antecedent: str
+    anaphor: str
+    # Of a bridge, such as "subset".
+    relation: str = ""
+    # The line of the anaphor's mention that carries the link.
+    line: int = 0
 
 
 class Sentence(NamedTuple):
@@ -101,8 +118,7 @@ class Sentence(NamedTuple):
     opens_paragraph: bool = False
 
 
-new_annotation, new_mention = from_fields(Annotation), from_fields(Mention)
-new_sentence = from_fields(Sentence)
+new_mention = Mention._make  # TEMP-ALIAS
 
 
 class MultiwordToken(NamedTuple):
@@ -141,9 +157,14 @@ class Document:
     # The lines that it was read from, so that a writer can keep what the model has no place for.
     chunk: Chunk | None = field(default=None, compare=False)
     # The running text, where the file gives it.
-    written: Written | None = field(default=None, compare=False)
+    written: RunningText | None = field(default=None, compare=False)
     # What was changed in a system's answer to give these annotations.
     repairs: Sequence[Repair] = field(default=(), compare=False)
+    entity_links: Sequence[EntityLink] = ()
+    # The `global.Entity` that names the fields of each annotation's `bracket`.
+    entity_fields: str = field(default=DEFAULT_FIELDS, compare=False)
+    # From formats that give a speaker for each word. Resolvers see only `Sentence.speaker`.
+    word_speakers: Sequence[str | None] = ()
 
     @classmethod
     def from_words(
@@ -206,13 +227,13 @@ class Document:
 
     @property
     def _sentence_spans(self) -> list[tuple[int, int]]:
-        return [sentence[:2] for sentence in self.sentences] or [(0, len(self.forms))]
+        return [sentence[:2] for sentence in sentences_of(self)]
 
     @cached_property
     def entities(self) -> Sequence[Entity]:
         """A head that is not declared comes from the tree, or else is the first word."""
         entities: dict[str, list[Mention]] = {}
-        for entity, nodes, head, _ in self.annotations:
+        for entity, nodes, head, *_ in self.annotations:
             if head is None and self.has_tree:
                 head = derived_head(nodes, self)
             elif head is None:
@@ -220,9 +241,33 @@ class Document:
             entities.setdefault(entity, []).append(Mention(nodes, head))
         return list(map(tuple, entities.values()))
 
+    @property
+    def entity_ids(self) -> list[str]:
+        """The id that the file gives each of `entities`."""
+        return list(dict.fromkeys(annotation.entity for annotation in self.annotations))
+
+    @property
+    def entity_types(self) -> dict[str, str]:
+        """The type of each entity that has one, by id. Its first typed mention decides."""
+        return {a.entity: a.type for a in reversed(self.annotations) if a.type}
+
+    def with_annotations(self, annotations: Sequence[Annotation] = ()) -> "Document":
+        """Return the same words with other coreference, and none of this document's links.
+
+        Args:
+            annotations: The new mentions, which carry their own entity ids and types.
+        """
+        return replace(self, annotations=annotations, entity_links=(), entity_fields=DEFAULT_FIELDS)
+
+    def speaker_of(self, word: int) -> str | None:
+        """Return the speaker of the word at this position, if the file names one."""
+        if self.word_speakers:
+            return self.word_speakers[word]
+        return self.sentences[self.sentence_of(word)].speaker if self.sentences else None
+
     @cached_property
-    def _written(self) -> Written:
-        return self.written or running_text(self)
+    def _written(self) -> RunningText:
+        return self.written or _running_text(self)
 
     @property
     def text(self) -> str:
@@ -282,3 +327,49 @@ def derived_head(nodes: Sequence[Node], document: Document) -> Node:
     if len(tops) < 2:
         return tops[0] if tops else nodes[0]
     return min(tops, key=lambda top: (depths[top], document.rows[top].split("\t")[3] == "PUNCT"))
+
+
+def sentences_of(document: Document) -> Sequence[Sentence]:
+    """Return the sentences. A document without sentence breaks is one sentence."""
+    return document.sentences or [Sentence(0, len(document.forms))]
+
+
+def annotations_by_entity(document: Document) -> list[list[Annotation]]:
+    entities: dict[str, list[Annotation]] = {}
+    for annotation in document.annotations:
+        entities.setdefault(annotation.entity, []).append(annotation)
+    return list(entities.values())
+
+
+def word_span(document: Document, nodes: tuple[Node, ...], format: str) -> tuple[int, int]:
+    """The start and exclusive end of a mention, for formats that have only spans of words."""
+    words = [int(node) for node in nodes if not is_empty(node)]
+    if not words or words[-1] - words[0] + 1 != len(words):
+        raise InputError(
+            f"{format} cannot express a zero or a mention with a gap. Write CoNLL-U instead.",
+            document.place_of(max(0, int(nodes[0]))),
+        )
+    return words[0], words[-1] + 1
+
+
+def _running_text(document: Document) -> RunningText:
+    """The text as its tokens and spacing give it, and each word's span in it."""
+    tokens = {token.start: token for token in document.multiword_tokens}
+    paragraphs = {sentence.start for sentence in document.sentences if sentence.opens_paragraph}
+    pieces: list[str] = []
+    spans: list[Span] = []
+    length = 0
+    space = ""
+    while (at := len(spans)) < len(document.forms):
+        if at and at in paragraphs:
+            space = "\n\n"
+        if token := tokens.get(at):
+            end, form, space_after = token.end, token.form, token.space_after
+        else:
+            end, form = at + 1, document.forms[at]
+            space_after = not document.rows or document.words[at].space_after
+        spans += split_token(form, length + len(space), document.forms[at:end])
+        pieces += [space, form]
+        length += len(space) + len(form)
+        space = " " * space_after
+    return RunningText("".join(pieces), spans)

@@ -17,7 +17,7 @@ from .problems import InputError, Place
 
 
 @contextmanager
-def replacing(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
+def atomic_write(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
     """A stream that takes the file's place once it is complete. No path, or "-", is stdout."""
     if path is None or path == STDIN:
         yield sys.stdout.buffer
@@ -76,4 +76,4 @@ def new_folder(path: Path) -> Iterator[Path]:
         draft.replace(path)
 
 
-atomic_write = replacing  # TEMP-ALIAS
+replacing = atomic_write  # TEMP-ALIAS

@@ -15,7 +15,7 @@ def digest(document: Document) -> bytes:
     numbers: dict[str, int] = {}
     mentions = [
         (numbers.setdefault(entity, len(numbers)), head, *nodes)
-        for entity, nodes, head, _ in document.annotations
+        for entity, nodes, head, *_ in document.annotations
     ]
     hashed = hashlib.sha256()
     for at, block in enumerate(in_blocks(document.rows or document.forms)):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from .conversion import Conversion
 from .document import Document
 from .formats.lines import FilePath
-from .formats.names import WRITTEN, written_format
 from .formats.reading import in_memory, read_documents
+from .formats.table import WRITABLE, output_format
 from .problems import InputError, Log
 
 
@@ -17,15 +17,15 @@ def read(path: FilePath, format: str | None = None, *, gold: bool = False) -> It
     """
     log = Log()
     yield from read_documents(path, log, format, is_key=gold)
-    log.pass_to_python()
+    log.emit_python_warnings()
 
 
 def write(
     documents: Document | Iterable[Document], path: FilePath, format: str | None = None
 ) -> None:
     """The format follows the extension. What it cannot hold is counted in a warning."""
-    if format not in (None, *WRITTEN):
-        raise InputError(f"format is {format!r}. Choose from {', '.join(WRITTEN)}.")
+    if format not in (None, *WRITABLE):
+        raise InputError(f"format is {format!r}. Choose from {', '.join(WRITABLE)}.")
     log = Log()
-    Conversion(format or written_format(path)).write(in_memory(documents), path, log)
-    log.pass_to_python()
+    Conversion(format or output_format(path)).write(in_memory(documents), path, log)
+    log.emit_python_warnings()

@@ -3,12 +3,12 @@
 from .formats.lines import FilePath
 from .formats.reading import read_annotated
 from .heads import CYCLE, with_heads
-from .problems import FullLog, InputError, Problem
+from .problems import CollectingLog, InputError, Problem
 
 
 def validate(path: FilePath, format: str | None = None) -> list[Problem]:
     """All errors and warnings, by line. Bad bytes or a size limit end the search."""
-    log = FullLog()
+    log = CollectingLog()
     try:
         for document in read_annotated(path, log, format, is_key=False):
             try:

@@ -7,7 +7,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from .problems import InputError, Place, quoted
-from .tuples import from_fields
 
 ROOT = -1
 NO_SPACE = "SpaceAfter=No"
@@ -28,9 +27,6 @@ class Word(NamedTuple):
     depth: int
     sentence: int
     space_after: bool
-
-
-_new_word = from_fields(Word)
 
 
 class Tree(NamedTuple):
@@ -99,7 +95,7 @@ def parse_words(
                 at, form, lemma, intern(upos), intern(xpos), _features(feats),
                 parents[at], intern(deprel), depths[at], sentence, NO_SPACE not in misc,
             )  # fmt: skip
-            words.append(_new_word(fields))
+            words.append(Word._make(fields))
     return tuple(words)
 
 

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..document import Document, new_annotation
-from ..problems import InputError, Log, Place, Relay
+from ..document import Annotation, Document
+from ..problems import BufferedLog, InputError, Log, Place
 from .lines import FilePath
-from .names import CONLLU, format_by_name
+from .names import CONLLU
+from .table import format_by_name
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -54,7 +55,7 @@ class Ahead(os.PathLike[str]):
                 warnings.pass_to(log)
                 if not isinstance(found, Document):
                     break
-                yield replace(found, annotations=list(map(new_annotation, annotations)))
+                yield replace(found, annotations=[Annotation(*fields) for fields in annotations])
         except EOFError:
             raise InputError("the process that read this file died.", Place(self.path)) from None
         finally:
@@ -77,13 +78,13 @@ def _send_all(read: Reader, sending: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Reading makes no cycles, and the parent waits for a book's end.
     gc.disable()
-    log, ending = Relay(), None
+    log, ending = BufferedLog(), None
     with suppress(BrokenPipeError):
         try:
             for document in read(log):
                 bare = replace(document, annotations=(), rows=(), chunk=None, multiword_tokens=())
                 # Plain tuples travel several times as fast.
-                sending.send((log.taken(), bare, list(map(tuple, document.annotations))))
+                sending.send((log.taken(), bare, [a[:4] for a in document.annotations]))
         except InputError as error:
             ending = error
         sending.send((log.taken(), ending, ()))

@@ -7,11 +7,14 @@ from operator import lt
 from typing import TypeAlias
 
 from .. import limits
-from ..document import Annotation, Node, new_annotation
+from ..document import Annotation, Node
 from ..problems import Log, Place, quoted
 
-# The entity, the line, the first offset, and the head as a count of nodes from 1.
-_Opening: TypeAlias = tuple[str, int, int, int | None]
+# A mention's `Annotation.type` and `Annotation.bracket`.
+Details: TypeAlias = tuple[str | None, str]
+_NO_DETAILS = None, ""
+# The entity, the line, the first offset, the head as a count of nodes from 1, and the details.
+_Opening: TypeAlias = tuple[str, int, int, int | None, Details]
 _UNCLOSED = 0
 
 
@@ -38,21 +41,43 @@ class Brackets:
         self._later_parts: set[int] = set()
         self._unfinished: dict[str, list[_Gapped]] = {}
 
-    def add(self, entity: str, first: int, last: int, line: int, head: int | None = None) -> None:
+    def add(
+        self,
+        entity: str,
+        first: int,
+        last: int,
+        line: int,
+        head: int | None = None,
+        details: Details = _NO_DETAILS,
+    ) -> None:
         """`head` counts the mention's nodes from 1."""
-        self._openings.append((entity, line, first, head))
+        self._openings.append((entity, line, first, head, details))
         self._ends.append(last + 1)
 
-    def open(self, entity: str, offset: int, line: int, head: int | None = None) -> None:
+    def open(
+        self,
+        entity: str,
+        offset: int,
+        line: int,
+        head: int | None = None,
+        details: Details = _NO_DETAILS,
+    ) -> None:
         self._open.setdefault(entity, []).append(len(self._ends))
-        self._openings.append((entity, line, offset, head))
+        self._openings.append((entity, line, offset, head, details))
         self._ends.append(_UNCLOSED)
 
     def open_part(
-        self, entity: str, offset: int, line: int, head: int | None, part: int, parts: int
+        self,
+        entity: str,
+        offset: int,
+        line: int,
+        head: int | None,
+        part: int,
+        parts: int,
+        details: Details,
     ) -> None:
         span = len(self._ends)
-        self.open(entity, offset, line)
+        self.open(entity, offset, line, None, details)
         waiting = self._unfinished.setdefault(entity, [])
         if part == 1:
             self._gapped[span] = _Gapped([span], parts, head)
@@ -91,7 +116,7 @@ class Brackets:
         for span, end in enumerate(self._ends):
             if end == _UNCLOSED or span in later_parts:
                 continue
-            entity, line, start, head = self._openings[span]
+            entity, line, start, head, details = self._openings[span]
             own = nodes[start:end]
             if span in gapped:
                 parts = (nodes[self._openings[at][2] : self._ends[at]] for at in gapped[span].spans)
@@ -99,24 +124,24 @@ class Brackets:
             if head is not None and not 1 <= head <= len(own):
                 self._error(line, entity, f"has head {head}, outside its {len(own)} nodes")
                 head = None
-            annotations.append(new_annotation((entity, own, head and own[head - 1], line)))
+            annotations.append(Annotation(entity, own, head and own[head - 1], line, *details))
         return annotations
 
     def _check_complete(self) -> None:
         for span in sorted(chain.from_iterable(self._open.values())):
-            entity, line, _, _ = self._openings[span]
+            entity, line, *_ = self._openings[span]
             self._error(line, entity, "is opened here but never closed")
         for one in chain.from_iterable(self._unfinished.values()):
-            entity, line, _, _ = self._openings[one.spans[0]]
+            entity, line, *_ = self._openings[one.spans[0]]
             self._error(line, entity, f"lacks its part {len(one.spans) + 1}/{one.parts}")
 
     def _check_limits(self) -> None:
         closed = list(compress(self._openings, self._ends))
-        starts = sorted([start for _, _, start, _ in closed])
+        starts = sorted([start for _, _, start, _, _ in closed])
         ends = sorted(filter(None, self._ends))
         too_deep = starts[limits.NESTING :]
         for offset in compress(too_deep, map(lt, too_deep, ends)):
-            line = next(line for _, line, start, _ in closed if start == offset)
+            line = next(line for _, line, start, _, _ in closed if start == offset)
             raise limits.exceeded("the nesting of mentions", limits.NESTING, self._place.at(line))
         if sum(ends) - sum(starts) > limits.MENTION_NODES:
             raise limits.exceeded("the mentions' total length", limits.MENTION_NODES, self._place)

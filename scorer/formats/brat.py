@@ -4,19 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
-from ..document import Document, Sentence
+from ..document import (
+    Document,
+    Sentence,
+    annotations_by_entity,
+    runs_of,
+    sentences_of,
+)
+from ..files import atomic_write, new_folder
 from ..problems import InputError, Log, Place, quoted
-from ..spacing import Span
+from ..spacing import RunningText, Span, with_no_break_spaces
 from . import offsets
-from .lines import BYTE_ORDER_MARK, read_lines
+from .format import Format, Holds, InputFile
+from .lines import BYTE_ORDER_MARK, STDIN, FilePath, read_lines
 from .names import BRAT, stem
 
+# The type that stands for none, since brat needs one.
+_UNTYPED = "Mention"
 _TEXT_BOUND = re.compile(
-    r"(T\S+)\t\S+ ([0-9]{1,10} [0-9]{1,10}(?:;[0-9]{1,10} [0-9]{1,10})*)(?:\t(.*))?"
+    r"(T\S+)\t(\S+) ([0-9]{1,10} [0-9]{1,10}(?:;[0-9]{1,10} [0-9]{1,10})*)(?:\t(.*))?"
 )
 _RELATION = re.compile(r"R\S+\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\S*\t(\S+)((?: \S+)+)\s*")
@@ -32,6 +43,7 @@ class _Bound(NamedTuple):
     spans: Sequence[Span]
     quote: str | None
     line: int
+    type: str
 
 
 class _Relation(NamedTuple):
@@ -40,12 +52,12 @@ class _Relation(NamedTuple):
     line: int
 
 
-def read(lines: Iterable[str], path: str, log: Log, relation: str | None) -> Document:
+def _read(file: InputFile) -> list[Document]:
     """Each text-bound annotation is a mention, but for an event's trigger that nothing links."""
-    place = Place(path)
-    bounds, relations, triggers = _parse(lines, place, log)
+    place, log = Place(file.name), file.log
+    bounds, relations, triggers = _parse(file.lines, place, log)
     entity_of = {name: [name] for name in bounds}
-    for _, ids, line in _coreferential(relations, relation, place, log):
+    for _, ids, line in _coreferential(relations, file.options.field, place, log):
         members = [triggers.get(name, name) for name in ids]
         if unknown := [name for name in members if name not in bounds]:
             log.error(place.at(line), f"{quoted(unknown[0])} is no text-bound annotation here.")
@@ -60,10 +72,12 @@ def read(lines: Iterable[str], path: str, log: Log, relation: str | None) -> Doc
     ordered = sorted(
         bounds.keys() - lone_triggers, key=lambda n: (not entity_of[n][1:], bounds[n].line)
     )
-    text = _text_for(path, list(bounds.values()), place)
+    text = _text_for(file.name, list(bounds.values()), place)
     mentions = [(entity_of[name][0], bounds[name].spans, bounds[name].line) for name in ordered]
     document = offsets.document_of(text, mentions, place, BRAT, log)
-    return replace(document, sentences=_lines_as_sentences(document))
+    types = {bound.line: bound.type for bound in bounds.values() if bound.type != _UNTYPED}
+    typed = [a._replace(type=types.get(a.line)) for a in document.annotations]
+    return [replace(document, annotations=typed, sentences=_lines_as_sentences(document))]
 
 
 def _parse(
@@ -73,8 +87,10 @@ def _parse(
     for number, raw in enumerate(lines, 1):
         line = raw.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n")
         if found := _TEXT_BOUND.fullmatch(line if line.count("\t") > 1 else line.rstrip()):
-            edges = (part.split() for part in found[2].split(";"))
-            bound = _Bound([(int(start), int(end)) for start, end in edges], found[3], number)
+            edges = (part.split() for part in found[3].split(";"))
+            bound = _Bound(
+                [(int(start), int(end)) for start, end in edges], found[4], number, found[2]
+            )
             if bounds.setdefault(found[1], bound) is not bound:
                 log.error(place.at(number), f"the id {quoted(found[1])} is already used.")
         elif found := _RELATION.fullmatch(line):
@@ -137,3 +153,79 @@ def _lines_as_sentences(document: Document) -> list[Sentence]:
     gaps = enumerate(pairwise(document.offsets), 1)
     cuts = [at for at, ((_, end), (start, _)) in gaps if "\n" in document.text[end:start]]
     return [Sentence(*span) for span in pairwise([0, *cuts, len(document.forms)]) if span[1]]
+
+
+def _write(documents: Iterable[Document], path: FilePath) -> None:
+    """One document may be NAME.ann and NAME.txt. Several are a folder of such pairs."""
+    if path == STDIN:
+        raise InputError("brat is a pair of files for each document. Name a folder with -o.")
+    documents = iter(documents)
+    first, target = list(islice(documents, 2)), Path(path)
+    if len(first) == 1 and target.suffix.lower() == ".ann":
+        _write_pair(first[0], target)
+        return
+    with new_folder(target) as folder:
+        for number, document in enumerate(chain(first, documents), 1):
+            name = quote(document.id or f"{number:06}", safe=" ")
+            # A name that starts with a full stop would be hidden.
+            name = f"%2E{name[1:]}" if name.startswith(".") else name
+            if (folder / f"{name}.ann").exists():
+                raise InputError("another document has the same file name.", document.place)
+            _write_pair(document, folder / f"{name}.ann")
+
+
+def _write_pair(document: Document, path: Path) -> None:
+    text, annotations = _render(document)
+    text_path = path.with_suffix(".txt")
+    if text_path.exists() and not path.exists() and text_path.read_bytes() != text.encode():
+        cause = "brat needs this name for its text, and it holds another. Choose another name."
+        raise InputError(cause, Place(str(text_path)))
+    with atomic_write(path) as annotation_file, atomic_write(text_path) as text_file:
+        annotation_file.write(annotations.encode())
+        text_file.write(text.encode())
+
+
+def _render(document: Document) -> tuple[str, str]:
+    """The text and its annotations. Unless the input had a text, words are set apart by spaces."""
+    text, offsets = document.written or _tokenised(document)
+    bounds, relations = list[str](), list[str]()
+    for entity in annotations_by_entity(document):
+        first = len(bounds) + 1
+        for mention in sorted(entity, key=lambda one: one.nodes):
+            spans = [
+                span
+                for run in runs_of(map(int, mention.nodes))
+                for span in _lines(text, offsets, run)
+            ]
+            edges = ";".join(f"{start} {end}" for start, end in spans)
+            words = " ".join(text[start:end] for start, end in spans)
+            type = "_".join((mention.type or _UNTYPED).split())
+            bounds.append(f"T{len(bounds) + 1}\t{type} {edges}\t{words}\n")
+        for earlier, later in pairwise(range(first, len(bounds) + 1)):
+            relations.append(f"R{len(relations) + 1}\tCoreference Arg1:T{later} Arg2:T{earlier}\n")
+    return text, "".join([*bounds, *relations])
+
+
+def _lines(text: str, offsets: Sequence[Span], words: range) -> list[Span]:
+    """An annotation is one line of its file, so a span is cut where the text has a line break."""
+    spans = [offsets[words[0]]]
+    for start, end in offsets[words[0] + 1 : words[-1] + 1]:
+        if text[spans[-1][1] : start].strip(" \t\u00a0"):
+            spans.append((start, end))
+        else:
+            spans[-1] = spans[-1][0], end
+    return spans
+
+
+def _tokenised(document: Document) -> RunningText:
+    ends = {sentence.end for sentence in sentences_of(document)}
+    pieces, offsets, length = [], [], 0
+    for at, form in enumerate(map(with_no_break_spaces, document.forms), 1):
+        pieces.append(form + ("\n" if at in ends else " "))
+        offsets.append((length, length + len(form)))
+        length += len(form) + 1
+    return RunningText("".join(pieces), offsets)
+
+
+_HOLDS = Holds.DOCUMENT_IDS | Holds.SENTENCES | Holds.TYPES | Holds.GAPS | Holds.CROSSING
+FORMATS = [Format(BRAT, _read, (".ann",), write=_write, holds=_HOLDS, by_characters=True)]

@@ -1,17 +1,25 @@
-"""The CoNLL-2012 reader."""
+"""Reading and writing CoNLL-2012."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from .. import limits
-from ..document import Document, Sentence
+from ..document import (
+    Document,
+    Sentence,
+    sentences_of,
+    word_span,
+)
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
-from .conll2012_writer import write  # noqa: F401  # TEMP-ALIAS
+from .conllu_writer import Stretch, bracket_marks
+from .format import Format, Holds, InputFile, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CONLL_2012
 
 UNKNOWN_WORD = ""
+# Of the full layout, which has at least twelve columns. They count from 0.
+_WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12
 BEGIN = re.compile(r"\ufeff?\s*#\s*begin document(.*)", re.DOTALL)
 _END = re.compile(r"\s*#\s*end document")
 _PART = re.compile(r"\s*part\s+([0-9]{1,9})")
@@ -21,6 +29,12 @@ _BRACKET = re.compile(r"\(([^()|]+)(\)?)|([^()|]+)\)|\||([^()|]+|.)")
 def part_name(document: str, part: int) -> str:
     """The one id that stands for a part of a document, in every format."""
     return f"{document}_{part}" if part else document
+
+
+def named_speakers(labels: Iterable[object]) -> Sequence[str | None]:
+    """Return each word's speaker, None for a placeholder, and nothing if no word has one."""
+    speakers = [None if label in (None, "", "-", "_") else str(label) for label in labels]
+    return speakers if any(speakers) else ()
 
 
 def _document_id(header: str) -> str | None:
@@ -34,9 +48,10 @@ def _document_id(header: str) -> str | None:
     return part_name(name, int(part[1]) if part else 0) or None
 
 
-def read(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
+def _read(file: InputFile) -> Iterator[Document]:
+    path, log = file.name, file.log
     current: _Parser | None = None
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(file.lines, 1):
         if "#" in line and (begin := BEGIN.match(line)):
             if current:
                 yield current.unended()
@@ -63,6 +78,7 @@ class _Parser:
         self._brackets = Brackets(log, place)
         self._is_narrow = False
         self._forms: list[str] = []
+        self._speakers: list[str | None] = []
         self._word_lines: list[int] = []
         self._sentences: list[Sentence] = []
 
@@ -77,7 +93,8 @@ class _Parser:
                 self._read_brackets(cells[-1], number)
             self._is_narrow = len(cells) < 5
             narrow = cells[-2] if cells[1:] else UNKNOWN_WORD
-            self._forms.append(narrow if self._is_narrow else cells[3])
+            self._forms.append(narrow if self._is_narrow else cells[_WORD_COLUMN])
+            self._speakers.append(cells[_SPEAKER_COLUMN] if len(cells) >= _FULL_WIDTH else None)
             self._word_lines.append(number)
             if len(self._forms) > limits.DOCUMENT_LINES:
                 raise limits.exceeded("the number of lines", limits.DOCUMENT_LINES, self._place)
@@ -122,9 +139,44 @@ class _Parser:
             format=CONLL_2012,
             place=self._place,
             word_lines=self._word_lines,
+            word_speakers=named_speakers(self._speakers),
         )
 
 
 def _is_word_line(cells: list[str]) -> bool:
     """Tell a comment from a word of a document whose id starts with #."""
     return len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal()
+
+
+def write(document: Document, name: str) -> str:
+    """Twelve columns, of which only the word, its tag, its speaker and coreference are filled."""
+    numbers: dict[str, str] = {}
+    stretches = []
+    for annotation in document.annotations:
+        number = numbers.setdefault(annotation.entity, str(len(numbers)))
+        start, end = word_span(document, annotation.nodes, "CoNLL-2012")
+        stretches.append(Stretch(start, end - 1, annotation.entity, number, number))
+    marks = bracket_marks(stretches, document.place)
+    lines = [f"#begin document ({name}); part 000"]
+    for sentence in sentences_of(document):
+        for at in range(sentence.start, sentence.end):
+            tag = document.words[at].xpos if document.rows else "-"
+            cells = [name, "0", str(at - sentence.start), document.forms[at], tag, *"*---"]
+            cells += [document.speaker_of(at) or "-", "*", "|".join(marks.get(at, "-"))]
+            lines.append("\t".join("_".join(cell.split()) or "_" for cell in cells))
+        lines.append("")
+    return "\n".join([*lines, "#end document", ""])
+
+
+FORMATS = [
+    Format(
+        CONLL_2012,
+        _read,
+        extensions=(".conll", "_conll"),
+        recognises=BEGIN.match,
+        write=text_writer(lambda document, number: write(document, document.id or str(number))),
+        holds=Holds.DOCUMENT_IDS | Holds.SENTENCES | Holds.SPEAKERS,
+        shares_extensions=True,
+        in_columns=True,
+    )
+]

@@ -13,11 +13,11 @@ from ..document import (
     Chunk,
     Dependency,
     Document,
+    EntityLink,
     MultiwordToken,
     Node,
     Sentence,
     empty_node,
-    new_sentence,
 )
 from ..problems import Log, Place, quoted
 from ..words import ROOT, has_space_after
@@ -34,6 +34,8 @@ _RANGE_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _SENTENCE_COMMENTS = frozenset({"sent_id", "speaker", "addressee", "newpar"})
 # Most comments, such as `# text`, say nothing to the parser, and are known by their first letters.
 _UNHEEDED = re.compile(rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre)\w")
+_LINK_ATTRIBUTE = re.compile(r"(?:^|\|) *(Bridge|SplitAnte)=([^|]*)")
+_LINK = re.compile(r"([^<,]+)<([^:,]+):?([^,]*)")
 _SENTENCE_ID = "# sent_id = "
 
 
@@ -114,7 +116,7 @@ def opens_document(lines: Iterable[str]) -> bool:
     return _newdoc(lines) is not None
 
 
-def opened(chunk: Chunk, newdoc: str) -> Chunk:
+def with_newdoc(chunk: Chunk, newdoc: str) -> Chunk:
     """With a `# newdoc` line before its first, so that it does not run into another document."""
     first, *rest = chunk.lines
     lines = [f"{newdoc}\n", first.removeprefix(BYTE_ORDER_MARK), *rest]
@@ -148,6 +150,7 @@ class _Parser:
         self._sentences: list[Sentence] = []
         self._empty_nodes: dict[Node, frozenset[Dependency]] = {}
         self._multiword_tokens: list[MultiwordToken] = []
+        self._links: list[EntityLink] = []
         self._comments: dict[str, str] = {}
         self._genre: str | None = None
         self._sentence_start = 0
@@ -164,6 +167,8 @@ class _Parser:
             if len(cells) == 10 and number_of(cells[0]) == next_id:
                 if attribute in cells[9]:
                     read_brackets(cells[9], len(forms) + len(empty_nodes), number)
+                if "<" in cells[9]:
+                    self._read_links(cells[9], number)
                 forms.append(cells[1])
                 rows.append(row)
                 word_lines.append(number)
@@ -190,7 +195,14 @@ class _Parser:
             place=self._place,
             word_lines=word_lines,
             chunk=self._chunk,
+            entity_links=self._links or (),
+            entity_fields=self._entity.fields,
         )
+
+    def _read_links(self, misc: str, number: int) -> None:
+        for kind, value in _LINK_ATTRIBUTE.findall(misc):
+            for antecedent, anaphor, relation in _LINK.findall(value.strip()):
+                self._links.append(EntityLink(kind, antecedent, anaphor, relation, number))
 
     def _other_line(self, line: str, number: int) -> None:
         if not line or line.isspace():
@@ -215,8 +227,10 @@ class _Parser:
         if end > start:
             said = self._comments
             speaker, addressee = said.get("speaker") or None, said.get("addressee") or None
-            fields = start, end, said.get("sent_id"), speaker, addressee, "newpar" in said
-            self._sentences.append(new_sentence(fields))
+            sentence = Sentence(
+                start, end, said.get("sent_id"), speaker, addressee, "newpar" in said
+            )
+            self._sentences.append(sentence)
             self._sentence_start = end
             self._comments = {}
 
@@ -240,6 +254,7 @@ class _Parser:
             self._rows.append("\t".join(cells))
             self._word_lines.append(number)
         self._read_brackets(cells[9], offset, number)
+        self._read_links(cells[9], number)
 
     def _ten_cells(self, line: str, number: int) -> list[str]:
         cells = line.rstrip().split("\t")
@@ -305,4 +320,4 @@ class _Parser:
         self._log.error(self._place.at(number), message)
 
 
-with_newdoc = opened  # TEMP-ALIAS
+opened = with_newdoc  # TEMP-ALIAS

@@ -19,7 +19,7 @@ def chunk_of(document: Document) -> Chunk:
         zeros.setdefault((document.sentence_of(node), int(node // 1)), []).append(node)
     tokens = {token.start: token for token in document.multiword_tokens}
     for number, sentence in enumerate(document.sentences or whole):
-        lines += _comments(sentence)
+        lines += _comments(sentence._replace(speaker=document.speaker_of(sentence.start)))
         for at in range(sentence.start - 1, sentence.end):
             if at >= sentence.start:
                 own = at - sentence.start + 1

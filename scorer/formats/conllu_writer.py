@@ -8,7 +8,7 @@ from operator import gt
 from typing import NamedTuple
 
 from ..blocks import any_holds
-from ..document import DEFAULT_FIELDS, Annotation, Chunk, Document, Node, runs_of
+from ..document import DEFAULT_FIELDS, Annotation, Chunk, Document, Node, all_nodes, runs_of
 from ..problems import InputError, Place, quoted
 from .conllu import comment_of, is_blank
 from .lines import BYTE_ORDER_MARK
@@ -26,10 +26,6 @@ class Stretch(NamedTuple):
     entity: str
     opening: str
     closing: str
-
-
-def all_nodes(document: Document) -> list[Node]:
-    return sorted([*range(len(document.forms)), *(document.empty_nodes or ())])
 
 
 def bracket_marks(stretches: Iterable[Stretch], place: Place) -> dict[int, list[str]]:
@@ -77,22 +73,24 @@ class Style(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _as_field(note: str) -> str:
-    return _UNSAFE.sub("_", note)
+def as_field(text: str) -> str:
+    """Replace the characters that could be taken for the syntax of a bracket."""
+    return _UNSAFE.sub("_", text)
 
 
-def noting(note: Callable[[Annotation], str] = lambda _: "") -> Style:
+def default_style(note: Callable[[Annotation], str] = lambda _: "") -> Style:
     """Our own style, where `note` gives each mention's `other` field."""
 
     def opening(annotation: Annotation, name: str, head: str) -> str:
         # udapi takes an empty head for a fault, so without one no field may follow.
-        return f"{name}--{head}-{_as_field(note(annotation))}".rstrip("-") if head else name
+        other = as_field(note(annotation)) if head else ""
+        return f"{name}-{as_field(annotation.type or '')}-{head}-{other}".rstrip("-")
 
     return Style(DEFAULT_FIELDS, opening)
 
 
 def _stretches(annotation: Annotation, offsets: Mapping[Node, int], style: Style) -> list[Stretch]:
-    entity, nodes, head, _ = annotation
+    entity, nodes, head, *_ = annotation
     number = "" if head is None else str(nodes.index(head) + 1)
     first, last = offsets[nodes[0]], offsets[nodes[-1]]
     if last - first + 1 == len(nodes):
@@ -127,7 +125,7 @@ def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]
 
 def write(chunk: Chunk, document: Document, style: Style | None = None) -> str:
     """The chunk with the document's annotations in place of its own, and otherwise unchanged."""
-    style = style or noting()
+    style = style or default_style()
     items = _items(document, style)
     lines = with_header(chunk.lines, style.fields)
     old = [name for name in _OLD_ANNOTATION if any_holds(lines, name)]
@@ -200,7 +198,7 @@ def _with_items(line: str, new: Sequence[str]) -> str:
     return "\t".join(cells) + line[len(row) :]
 
 
-def joined(documents: Iterable[str]) -> Iterator[str]:
+def concatenate(documents: Iterable[str]) -> Iterator[str]:
     """Where one file follows another, end the first properly and drop the second's mark."""
     ending = None
     for document in documents:
@@ -214,4 +212,4 @@ def joined(documents: Iterable[str]) -> Iterator[str]:
             ending = "\n\n"
 
 
-concatenate, default_style = joined, noting  # TEMP-ALIAS
+joined, noting = concatenate, default_style  # TEMP-ALIAS

@@ -1,14 +1,26 @@
 """The CRAC shared tasks' plain text, and the `##` empty nodes that their JSON has too."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..document import MAX_DECIMAL, Dependency, Document, Node, empty_node
+from ..document import (
+    MAX_DECIMAL,
+    Dependency,
+    Document,
+    Node,
+    all_nodes,
+    annotations_by_entity,
+    empty_node,
+    is_empty,
+)
 from ..limits import exceeded
-from ..problems import Log, Place, quoted
+from ..problems import InputError, Log, Place, quoted
+from ..spacing import Span, with_no_break_spaces
 from ..words import ROOT
 from .brackets import Brackets
+from .conllu_writer import Stretch, bracket_marks
+from .format import Format, Holds, InputFile, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CRAC_TEXT
 
@@ -50,19 +62,19 @@ def document_of(tokens: Sequence[str], brackets: Brackets, place: Place, format:
     )
 
 
-def read_text(lines: Iterable[str], path: str, log: Log) -> Iterator[Document]:
-    for number, line in enumerate(lines, 1):
+def _read(file: InputFile) -> Iterator[Document]:
+    for number, line in enumerate(file.lines, 1):
         # Not `split()`: a no-break space belongs to its word.
         spaced = line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n").replace("\t", " ")
         if not spaced.strip():
             continue
-        place = Place(path, number)
-        brackets = Brackets(log, place)
+        place = Place(file.name, number)
+        brackets = Brackets(file.log, place)
         tokens = []
         for offset, token in enumerate(filter(None, spaced.split(" "))):
             form, tags = split_tags(token)
             if tags:
-                _read_tags(tags, offset, brackets, place, log)
+                _read_tags(tags, offset, brackets, place, file.log)
             tokens.append(form)
         yield document_of(tokens, brackets, place, CRAC_TEXT)
 
@@ -106,3 +118,46 @@ def _read_tags(text: str, offset: int, brackets: Brackets, place: Place, log: Lo
             brackets.open(entity, offset, line)
         if closes:
             brackets.close(entity, offset, line)
+
+
+def tokens_and_spans(document: Document) -> tuple[list[str], list[list[Span]]]:
+    """With each mention's first and last token."""
+    nodes = all_nodes(document)
+    for at, form in enumerate(document.forms):
+        if form.startswith(EMPTY):
+            cause = f"the CRAC formats would take the word {quoted(form)} for an empty node."
+            raise InputError(cause, document.place_of(at))
+    offsets = {node: offset for offset, node in enumerate(nodes)}
+    tokens = [EMPTY if is_empty(node) else document.forms[int(node)] for node in nodes]
+    entities = annotations_by_entity(document)
+    return tokens, [[(offsets[m.nodes[0]], offsets[m.nodes[-1]]) for m in own] for own in entities]
+
+
+def _render(document: Document, _number: int) -> str:
+    tokens, entities = tokens_and_spans(document)
+    stretches = (
+        Stretch(first, last, *[f"e{number}"] * 3)
+        for number, entity in enumerate(entities, 1)
+        for first, last in entity
+    )
+    marks = bracket_marks(stretches, document.place)
+    written = []
+    for at, token in enumerate(map(with_no_break_spaces, tokens)):
+        tags = ",".join(marks.get(at, ())).translate(str.maketrans("()", "[]"))
+        if not tags and split_tags(token)[1]:
+            cause = f"CRAC's text would take the end of the word {quoted(token)} for a tag."
+            raise InputError(cause, document.place)
+        written.append(f"{token}|{tags}" if tags else token)
+    return " ".join(written) + "\n"
+
+
+FORMATS = [
+    Format(
+        CRAC_TEXT,
+        _read,
+        (".txt",),
+        write=text_writer(_render),
+        holds=Holds.ZEROS,
+        shares_extensions=True,
+    )
+]

@@ -4,7 +4,7 @@ import re
 import sys
 
 from ..problems import Log, Place, quoted
-from .brackets import Brackets
+from .brackets import Brackets, Details
 
 _VALUE = re.compile(r"(?:^|\|) *Entity=([^|]*)")
 # An opening, perhaps closed at once; a closing; or a stretch that is neither.
@@ -31,7 +31,7 @@ class EntityAttribute:
         self._log = log
         self._place = place
         self._id_field = 0
-        self._head_field = _NO_FIELD
+        self._head_field = self._type_field = _NO_FIELD
         self._use(fields)
 
     def declare(self, fields: str, line: int) -> None:
@@ -40,7 +40,8 @@ class EntityAttribute:
             self._log.error(self._place.at(line), fault)
 
     def _use(self, fields: str) -> bool:
-        names = fields.split("-")
+        self.fields, names = fields, fields.split("-")
+        self._type_field = names.index("etype") if "etype" in names else _NO_FIELD
         self._head_field = names.index("head") if "head" in names else _NO_FIELD
         for name in ("eid", "GRP"):
             if name in names:
@@ -64,14 +65,16 @@ class EntityAttribute:
                 head = NUMBERS.get(declared)
                 if declared and not head:
                     head = self._other_head(declared, entity, line)
+                etype = fields[self._type_field] if self._type_field < len(fields) else ""
+                details = etype or None, opening
                 if not entity:
                     self._error(line, f"the bracket {quoted(opening)} has no entity id")
                 elif "[" in entity:
-                    self._open_part(entity, bool(at_once), offset, line, head)
+                    self._open_part(entity, bool(at_once), offset, line, head, details)
                 elif at_once:
-                    brackets.add(entity, offset, offset, line, head)
+                    brackets.add(entity, offset, offset, line, head, details)
                 else:
-                    brackets.open(entity, offset, line, head)
+                    brackets.open(entity, offset, line, head, details)
 
     def _other_head(self, declared: str, entity: str, line: int) -> int | None:
         if declared.isdecimal() and len(declared) < 10:
@@ -81,13 +84,15 @@ class EntityAttribute:
         return None
 
     def _open_part(
-        self, name: str, at_once: bool, offset: int, line: int, head: int | None
+        self, name: str, at_once: bool, offset: int, line: int, head: int | None, details: Details
     ) -> None:
         found = _PART.fullmatch(name)
         if not found or not 1 <= int(found[2]) <= int(found[3]):
             self._error(line, f"{quoted(name)} is not a part such as e1[1/2]")
             return
-        self._brackets.open_part(found[1], offset, line, head, int(found[2]), int(found[3]))
+        self._brackets.open_part(
+            found[1], offset, line, head, int(found[2]), int(found[3]), details
+        )
         if at_once:
             self._brackets.close(found[1], offset, line)
 

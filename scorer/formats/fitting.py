@@ -9,6 +9,7 @@ from ..document import (
     Dependency,
     Document,
     Node,
+    all_nodes,
     derived_head,
     empty_node,
     is_empty,
@@ -16,12 +17,8 @@ from ..document import (
 )
 from ..words import ROOT
 from . import names
-from .conllu_extras import links_in
-from .conllu_writer import all_nodes
+from .format import Format, Holds
 
-_WITH_ZEROS = (names.CRAC_JSON, names.CRAC_TEXT)
-_IN_BRACKETS = (names.CONLLU, names.CONLL_2012, names.CRAC_TEXT)
-_WITH_SENTENCES = (names.CONLL_2012, names.E2E, names.BRAT)
 # By a plural noun phrase, how many were lost.
 Losses = Counter[str]
 
@@ -40,19 +37,17 @@ def distinct(annotations: Iterable[Annotation], losses: Losses) -> list[Annotati
     return list(kept.values())
 
 
-def fit(document: Document, format: str, losses: Losses) -> Document:
-    if format != names.CONLLU:
-        _count_the_rest(document, format, losses)
-        document = _as_spans(document, format, losses)
-    elif document.format == names.BRAT:
-        document = replace(
-            document, annotations=[_headed(one, losses) for one in document.annotations]
-        )
-    return (
-        _without_crossing(document, format == names.CONLLU, losses)
-        if format in _IN_BRACKETS
-        else document
-    )
+def fit(document: Document, format: Format, losses: Losses) -> Document:
+    """Return the document without what the format cannot hold, and count that in `losses`."""
+    holds = format.holds
+    _count_losses(document, holds, losses)
+    if Holds.EMPTY_NODES | Holds.GAPS not in holds:
+        document = _as_spans(document, holds, losses)
+    if format.name == names.CONLLU and document.format == names.BRAT:
+        document = replace(document, annotations=[_headed(a, losses) for a in document.annotations])
+    if Holds.CROSSING not in holds:
+        document = _without_crossing(document, Holds.GAPS in holds, losses)
+    return document
 
 
 def _headed(annotation: Annotation, losses: Losses) -> Annotation:
@@ -64,29 +59,34 @@ def _headed(annotation: Annotation, losses: Losses) -> Annotation:
     return annotation._replace(head=nodes[0])
 
 
-def _count_the_rest(document: Document, format: str, losses: Losses) -> None:
-    losses["trees"] += len(document.sentences) * document.has_tree
-    losses["bridges and split antecedents"] += len(links_in(document))
-    if format not in _WITH_SENTENCES:
+def _count_losses(document: Document, holds: Holds, losses: Losses) -> None:
+    """Count what a writer leaves out without any change to the mentions."""
+    if Holds.TREES not in holds:
+        losses["trees"] += len(document.sentences) * document.has_tree
+    if Holds.ENTITY_LINKS not in holds:
+        losses["bridges and split antecedents"] += len(document.entity_links)
+    if Holds.SENTENCES not in holds:
         losses["sentence breaks"] += len(document.sentences[1:])
-    if format != names.JSONL:
-        declared = (one for one in document.annotations if one.head is not None and one.nodes[1:])
-        losses["declared heads"] += sum(1 for _ in declared)
-    if format == names.CRAC_TEXT:
+    if Holds.HEADS not in holds:
+        losses["declared heads"] += sum(
+            a.head is not None and len(a.nodes) > 1 for a in document.annotations
+        )
+    if Holds.DOCUMENT_IDS not in holds:
         losses["document ids"] += document.id is not None
         losses["empty documents"] += not document.forms
 
 
-def _as_spans(document: Document, format: str, losses: Losses) -> Document:
-    moved = _after_parents(document) if format in _WITH_ZEROS else {}
-    what = "places and relations of empty nodes" if format in _WITH_ZEROS else "empty nodes"
+def _as_spans(document: Document, holds: Holds, losses: Losses) -> Document:
+    has_zeros = Holds.ZEROS in holds
+    moved = _after_parents(document) if has_zeros else {}
+    what = "places and relations of empty nodes" if has_zeros else "empty nodes"
     losses[what] += len(document.empty_nodes or ())
     annotations = []
     for one in document.annotations:
         head = head_of(one, document)
         words = [int(node) for node in one.nodes if not is_empty(node)]
-        if not words or (head is not None and is_empty(head) and format in _WITH_ZEROS):
-            if format in _WITH_ZEROS:
+        if not words or (head is not None and is_empty(head) and has_zeros):
+            if has_zeros:
                 zero = moved[one.nodes[0] if head is None else head]
                 annotations.append(one._replace(nodes=(zero,), head=zero))
                 losses["words of mentions that a zero heads"] += len(words)
@@ -94,7 +94,7 @@ def _as_spans(document: Document, format: str, losses: Losses) -> Document:
                 losses["zero mentions"] += 1
             continue
         runs = runs_of(words)
-        if runs[1:] and format != names.BRAT:
+        if len(runs) > 1 and Holds.GAPS not in holds:
             losses["parts of mentions with gaps"] += len(runs) - 1
             words = list(next((run for run in runs if head in run), runs[0]))
         # Heads on single words alone would make a key seem fit for head matching.

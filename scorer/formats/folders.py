@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..problems import InputError, Log, Place
 from .lines import STDIN, FilePath
-from .names import format_by_name
+from .table import format_by_name
 
 
 @dataclass(frozen=True)

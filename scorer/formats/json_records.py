@@ -47,6 +47,10 @@ class Record:
         words = self.checked(value, list, f"'{field}'")
         return [self.checked(word, str, f"each word of '{field}'") for word in words]
 
+    def tokens(self) -> list[str]:
+        name = "tokens" if "tokens" in self.fields else "text"
+        return self.words(self.get(name, list), name)
+
     def numbers(self, field: str, size: int) -> list[int]:
         """A list of so many numbers from 0, none smaller than the one before."""
         found = [self.checked(one, int, f"each item of '{field}'") for one in self.get(field, list)]

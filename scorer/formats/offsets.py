@@ -8,7 +8,7 @@ from itertools import pairwise
 from .. import limits
 from ..document import Annotation, Document
 from ..problems import Log, Place
-from ..spacing import Span, Written
+from ..spacing import RunningText, Span
 from .brackets import without_repeats
 
 # A no-break space belongs to its word.
@@ -41,5 +41,5 @@ def document_of(
         annotations=without_repeats(annotations, log, place),
         format=format,
         place=place,
-        written=Written(text, [piece.span() for piece in pieces]),
+        written=RunningText(text, [piece.span() for piece in pieces]),
     )

@@ -13,43 +13,41 @@ from urllib.parse import unquote
 from .. import limits
 from ..document import Document
 from ..problems import InputError, Log, Place
-from . import conll2012, conllu
 from .ahead import Ahead
 from .folders import files_in, is_folder
+from .format import InputFile
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
-from .names import BRAT, CONLL_2012, CONLLU, CRAC_TEXT, JSON, choice_of, format_by_name, stem
+from .names import BRAT, CONLLU, JSON, stem
+from .table import FORMATS, format_by_name, parse_format
 
 Documents: TypeAlias = FilePath | Document | Iterable[Document]
 _LONGEST_PREAMBLE = 10_000
-_CONLLU_WORD = re.compile(r"(1|1-[0-9]+|0\.1)(\t[^\t]*){9}")
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id\s*=|global\.Entity)")
 
 
 def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable[str]]:
-    """The file's format and its lines. CoNLL-U is also recognised as .conll or .txt."""
+    """Return a file's format and its lines. Unless given, the format is found from the file."""
     named = format or format_by_name(path)
-    in_columns = named in (CONLLU, CONLL_2012)
-    lines = read_lines(
-        path, limits.COLUMN_LINE_LENGTH if in_columns else limits.DOCUMENT_LINE_LENGTH
-    )
-    if named and (format or named not in (CONLL_2012, CRAC_TEXT)):
+    in_columns = named and FORMATS[named].in_columns
+    max_length = limits.COLUMN_LINE_LENGTH if in_columns else limits.DOCUMENT_LINE_LENGTH
+    lines = read_lines(path, max_length)
+    if named and (format or not FORMATS[named].shares_extensions):
         return named, lines
-    seen, found = [], named or CONLLU
+    # A .txt file may well start with a bracket without being JSON.
+    candidates = [f for f in FORMATS.values() if not (named and f.name == JSON)]
+    seen, fallback = [], named or CONLLU
     for line in islice(lines, _LONGEST_PREAMBLE):
         seen.append(line)
         text = line.removeprefix(BYTE_ORDER_MARK).lstrip()
-        if conll2012.BEGIN.match(text):
-            found = CONLL_2012
-        elif _CONLLU_WORD.match(text):
-            found = CONLLU
-        elif text.startswith(("{", "[")) and not named:
-            found = JSON
-        elif not text or text.startswith("#"):
-            # So that a fault in its first word line gets CoNLL-U's message.
-            found = CONLLU if _CONLLU_COMMENT.match(text) else found
-            continue
-        break
-    return found, chain(seen, lines)
+        for candidate in candidates:
+            if candidate.recognises and candidate.recognises(text):
+                return candidate.name, chain(seen, lines)
+        if _CONLLU_COMMENT.match(text):
+            # A fault in the first word line should then get CoNLL-U's message.
+            fallback = CONLLU
+        elif text and not text.startswith("#"):
+            break
+    return fallback, chain(seen, lines)
 
 
 def read_documents(
@@ -62,26 +60,15 @@ def read_documents(
     if is_folder(path):
         files = files_in(path, log)
         documents = (_only_document(Path(path), file, log, format, is_key) for file in files)
-        yield from checked(documents, display_name(path), log)
+        yield from check_documents(documents, display_name(path), log)
     else:
-        yield from checked(_documents(path, log, format, is_key), display_name(path), log)
+        yield from check_documents(_documents(path, log, format, is_key), display_name(path), log)
 
 
 def _documents(path: FilePath, log: Log, format: str | None, is_key: bool) -> Iterable[Document]:
-    name, choice = display_name(path), choice_of(format)
-    format, lines = open_lines(path, choice.format)
-    if format == CONLLU:
-        return (conllu.parse(chunk, log, is_key) for chunk in conllu.split(lines, name))
-    if format == CONLL_2012:
-        return conll2012.read(lines, name, log)
-    # Only now, since most runs read columns alone.
-    from . import brat, crac, json_documents
-
-    if format == CRAC_TEXT:
-        return crac.read_text(lines, name, log)
-    if format == BRAT:
-        return [brat.read(lines, name, log, choice.field)]
-    return json_documents.read(lines, name, log, choice._replace(format=format), is_key)
+    format, options = parse_format(format)
+    format, lines = open_lines(path, format)
+    return FORMATS[format].read(InputFile(lines, display_name(path), log, is_key, options))
 
 
 def _only_document(
@@ -99,25 +86,25 @@ def _only_document(
     return replace(found[0], id=found[0].id or (unquote(name) if found[0].format == BRAT else name))
 
 
-def _read_annotated(
+def _read_annotated_file(
     path: FilePath, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """As `read_documents`, for a file that is expected to hold coreference."""
-    return annotated(read_documents(path, log, format, is_key), display_name(path), log)
+    return warn_if_no_mentions(read_documents(path, log, format, is_key), display_name(path), log)
 
 
-def annotated_in(
+def read_annotated(
     source: Documents, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
     """As `read_annotated`, for a file or for documents in memory."""
     if isinstance(source, Ahead):
         return source.documents(
-            partial(_read_annotated, source.path, format=format, is_key=is_key), log
+            partial(_read_annotated_file, source.path, format=format, is_key=is_key), log
         )
     if isinstance(source, str | os.PathLike):
-        return _read_annotated(source, log, format, is_key)
+        return _read_annotated_file(source, log, format, is_key)
     name = "<key>" if is_key else "<response>"
-    return annotated(checked(in_memory(source), name, log), name, log)
+    return warn_if_no_mentions(check_documents(in_memory(source), name, log), name, log)
 
 
 def in_memory(source: Document | Iterable[Document]) -> Iterator[Document]:
@@ -130,7 +117,7 @@ def in_memory(source: Document | Iterable[Document]) -> Iterator[Document]:
         yield document
 
 
-def annotated(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
+def warn_if_no_mentions(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
     has_mentions = False
     for document in documents:
         has_mentions = has_mentions or bool(document.annotations)
@@ -140,7 +127,7 @@ def annotated(documents: Iterable[Document], name: str, log: Log) -> Iterator[Do
         log.warn(Place(name), cause, kind="files without mentions")
 
 
-def checked(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
+def check_documents(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
     """The same documents, which must have words and distinct ids."""
     seen: dict[str, Place] = {}
     has_words = False
@@ -162,7 +149,5 @@ def empty_file(name: str) -> InputError:
     return InputError("the file is empty: it holds no words.", Place(name))
 
 
-warn_if_no_mentions, check_documents = annotated, checked  # TEMP-ALIAS
-
-
-read_annotated = annotated_in  # TEMP-ALIAS
+annotated, checked = warn_if_no_mentions, check_documents  # TEMP-ALIAS
+annotated_in = read_annotated  # TEMP-ALIAS

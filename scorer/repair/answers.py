@@ -11,18 +11,18 @@ from ..formats.brackets import Brackets
 from ..formats.crac import EMPTY, document_of
 from ..formats.folders import is_folder
 from ..formats.lines import BYTE_ORDER_MARK, STDIN, FilePath, display_name, read_lines
-from ..formats.names import BY_CHARACTERS, CRAC_TEXT, choice_of
+from ..formats.names import CRAC_TEXT
 from ..formats.reading import Documents, open_lines
-from ..pairing import Missing
+from ..formats.table import BY_CHARACTERS, parse_format
+from ..pairing import MissingDocument
 from ..problems import InputError, Log, Place, quoted
-from .record import Repair
+from .record import EXTRA_TEXT, Repair
 from .recovery import Recovered, recover
 from .tags import tokens_of
-from .wording import AROUND
 
 # How many lines ahead a document's answer is looked for, and how like it one must be to end that.
 _LINES_AHEAD, _PLAINLY_ALIKE = 20, 0.9
-Paired = Iterator[tuple[Document, Document | Missing]]
+Paired = Iterator[tuple[Document, Document | MissingDocument]]
 
 
 def paired_answers(
@@ -32,7 +32,7 @@ def paired_answers(
     if not isinstance(source, str | os.PathLike) or is_folder(source):
         return None
     # Stdin can be read only once, so its format cannot be looked into.
-    found = choice_of(format).format or (CRAC_TEXT if source == STDIN else open_lines(source)[0])
+    found = parse_format(format)[0] or (CRAC_TEXT if source == STDIN else open_lines(source)[0])
     return _paired(keys, source, log) if found == CRAC_TEXT else None
 
 
@@ -43,7 +43,7 @@ def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
     unread = ((number, line) for number, line in enumerate(stripped, 1) if line)
     ahead: deque[tuple[int, str]] = deque()
     # A key document and its answer are held back, to take in any lines that follow the last.
-    held: list[tuple[Document, Document | Missing]] = []
+    held: list[tuple[Document, Document | MissingDocument]] = []
     for number, key in enumerate(keys, 1):
         ahead.extend(islice(unread, _LINES_AHEAD - len(ahead)))
         yield from held
@@ -61,7 +61,7 @@ def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
 
 def _answer(
     key: Document, number: int, ahead: deque[tuple[int, str]], path: str, log: Log
-) -> Document | Missing:
+) -> Document | MissingDocument:
     if key.format in BY_CHARACTERS or (key.forms and not any(key.forms)):
         raise InputError("--repair needs a key that is split into words.", key.place)
     if not key.forms:
@@ -75,7 +75,7 @@ def _answer(
     if not found:
         name = quoted(key.id, 200) if key.id else f"number {number}"
         cause = f"no line copies enough of document {name} of the key to be repaired."
-        return Missing(Place(path, ahead[0][0] if ahead else None), cause, "")
+        return MissingDocument(Place(path, ahead[0][0] if ahead else None), cause, "")
     best = max(found, key=lambda at: found[at].likeness)
     *before, (line_number, _) = (ahead.popleft() for _ in range(best + 1))
     document = _document(key.forms, found[best], Place(path, line_number), log)
@@ -83,7 +83,7 @@ def _answer(
 
 
 def _skipped(lines: Iterable[tuple[int, str]], word: int) -> list[Repair]:
-    return [Repair(AROUND, word, f"line {number}, {quoted(text)}") for number, text in lines]
+    return [Repair(EXTRA_TEXT, word, f"line {number}, {quoted(text)}") for number, text in lines]
 
 
 def _document(forms: Sequence[str], recovered: Recovered, place: Place, log: Log) -> Document:

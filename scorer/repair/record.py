@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+# Kinds of repair that more than one module reports or looks for.
+DROPPED, EXTRA_TEXT, CUT_OFF = "dropped word", "text around the answer", "cut-off answer"
+
 
 class Repair(NamedTuple):
     # A noun phrase for the fault, such as "dropped word".
@@ -17,6 +20,3 @@ def summary(repairs: Iterable[Repair]) -> str:
     counts = Counter(repair.kind for repair in repairs)
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in counts.most_common())
     return f"{counts.total():,} repair{'s' * (counts.total() != 1)} ({kinds})"
-
-
-EXTRA_TEXT, CUT_OFF = "text around the answer", "cut-off answer"  # TEMP-ALIAS

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..document import Node, empty_node
 from ..formats.crac import EMPTY, in_order
 from ..problems import quoted
-from .record import Repair
+from .record import DROPPED, EXTRA_TEXT, Repair
 from .tags import Token, tokens_of
-from .wording import AROUND, DROPPED, Copy, align
+from .wording import Copy, align
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w-]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
@@ -32,14 +32,14 @@ class Recovered(NamedTuple):
     likeness: float
 
 
-def without_thoughts(answer: str) -> str:
+def without_reasoning(answer: str) -> str:
     """Some servers leave a model's reasoning in its reply, with drafts of the answer."""
     return _THOUGHTS.sub("", answer)
 
 
 def recover(answer: str, forms: Sequence[str]) -> Recovered | None:
     """None if the answer is no copy of these words."""
-    answer, known = without_thoughts(answer), set(forms)
+    answer, known = without_reasoning(answer), set(forms)
     found = [one for part in _parts(answer, len(forms)) if (one := _recover(part, forms, known))]
     if not found:
         return None
@@ -47,7 +47,7 @@ def recover(answer: str, forms: Sequence[str]) -> Recovered | None:
     best, part = max(found, key=lambda one: (len(one[0].mentions), one[0].reached))
     repairs = list(best.repairs)
     if outside := " ".join(answer.replace(part, " ", 1).split()):
-        repairs.append(Repair(AROUND, 0, quoted(outside)))
+        repairs.append(Repair(EXTRA_TEXT, 0, quoted(outside)))
     return best._replace(repairs=sorted(repairs, key=lambda repair: repair.word))
 
 
@@ -139,6 +139,3 @@ class _Brackets:
 
     def _note(self, kind: str, node: Node, detail: str) -> None:
         self.repairs.append(Repair(kind, min(max(0, int(node)), self._last_word), detail))
-
-
-without_reasoning = without_thoughts  # TEMP-ALIAS

@@ -8,10 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..problems import quoted
-from ..spacing import TYPEWRITER
-from .record import Repair
+from ..spacing import ASCII_QUOTES
+from .record import CUT_OFF, DROPPED, EXTRA_TEXT, Repair
 
-DROPPED, AROUND, CUT_OFF = "dropped word", "text around the answer", "cut-off answer"
 # Fewer equal words than this, far from the rest, may be a chance match in the model's own prose.
 _SOLID = 3
 # How many tokens beyond the first and the last equal ones may still belong to the copy.
@@ -49,7 +48,7 @@ def align(tokens: Sequence[str], forms: Sequence[str]) -> Copy:
 
 
 def _plain(form: str) -> str:
-    return "".join(unicodedata.normalize("NFC", form).translate(TYPEWRITER).casefold().split())
+    return "".join(unicodedata.normalize("NFC", form).translate(ASCII_QUOTES).casefold().split())
 
 
 def _equal_blocks(tokens: Sequence[str], forms: Sequence[str]) -> Iterator[Match]:
@@ -132,7 +131,7 @@ def _repairs(
     if not kept:
         return
     for prose, word in (tokens[: kept[0]], 0), (tokens[kept[-1] + 1 :], reached - 1):
-        yield from [Repair(AROUND, word, quoted(" ".join(prose)))] * bool(prose)
+        yield from [Repair(EXTRA_TEXT, word, quoted(" ".join(prose)))] * bool(prose)
     for at in range(kept[0], kept[-1] + 1):
         right = " ".join(forms[words[at].start : words[at].stop])
         if not words[at]:

@@ -1,20 +1,25 @@
-"""One reader for each JSON format, and telling them apart by their keys."""
+"""The JSON formats of coreference tools: how one record of each is read or written."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, groupby, pairwise
-from typing import NamedTuple
 
-from ..document import Document, Sentence
-from ..problems import InputError, Log, quoted
+from ..document import (
+    Document,
+    Sentence,
+    annotations_by_entity,
+    sentences_of,
+    word_span,
+)
+from ..problems import InputError, quoted
 from ..spacing import found_in
-from . import crac, names, offsets
+from . import crac, jsonl, names, offsets
 from .brackets import Brackets
-from .conll2012 import UNKNOWN_WORD, part_name
-from .json_choices import clusters_field, signs_of_inclusion
-from .json_records import Record, records
+from .conll2012 import UNKNOWN_WORD, named_speakers, part_name
+from .format import Format, Holds, text_writer
+from .json_reader import Dialect
+from .json_records import Record
 
-HARNESS_VERSION = 1
 _SPECIAL_PIECES = frozenset({"[CLS]", "[SEP]", "<s>", "</s>", "[PAD]", "<pad>"})
 _PIECE_MARK = re.compile(r"^(##|[Ġ▁])(?=.)|^▁$")
 # A mention's entity, start and exclusive end.
@@ -34,7 +39,12 @@ def _without_blanks(record: Record, tokens: Sequence[str], spans: _Spans) -> Bra
 
 
 def _document(
-    record: Record, format: str, tokens: Sequence[str], spans: _Spans, lengths: Iterable[int] = ()
+    record: Record,
+    format: str,
+    tokens: Sequence[str],
+    spans: _Spans,
+    lengths: Iterable[int] = (),
+    speakers: Sequence[object] = (),
 ) -> Document:
     """`lengths` are those of the sentences, in tokens."""
     forms = [token for token in tokens if not token.isspace()]
@@ -43,7 +53,32 @@ def _document(
     sentences = [Sentence(*span) for span in pairwise(accumulate(filter(None, sizes), initial=0))]
     annotations = _without_blanks(record, tokens, spans).annotations(range(len(forms)))
     place = record.place
-    return Document(place.document, forms, sentences, annotations, format=format, place=place)
+    labels = zip(speakers or _speakers(record, len(tokens)), tokens, strict=False)
+    return Document(
+        place.document,
+        forms,
+        sentences,
+        annotations,
+        format=format,
+        place=place,
+        word_speakers=named_speakers(label for label, token in labels if not token.isspace()),
+    )
+
+
+def _speakers(record: Record, size: int) -> list[object]:
+    """Return a label for each of `size` tokens, or none. Tools list them flat or by sentence."""
+    given = record.fields.get("speakers", record.fields.get("speaker"))
+    rows = given if isinstance(given, list) else []
+    labels = [label for row in rows for label in (row if isinstance(row, list) else [row])]
+    is_valid = len(labels) == size and all(isinstance(label, str | int | None) for label in labels)
+    return (
+        [
+            record.checked(label, str, "a speaker") if isinstance(label, str) else label
+            for label in labels
+        ]
+        if is_valid
+        else []
+    )
 
 
 def _sentences_in(record: Record) -> list[list[str]]:
@@ -86,7 +121,10 @@ def _subtokens(record: Record, field: str, _: bool) -> Document:
         for entity, start, end in record.spans(field, len(pieces), end_included=True)
     )
     lengths = _run_lengths(list(accumulate(sentences, max)), len(forms)) if has_sentences else ()
-    return _document(record, names.SUBTOKENS, forms, spans, lengths)
+    labels = _speakers(record, len(pieces))
+    by_word = {word_of[at]: labels[at] for at in real if labels}
+    speakers = [by_word.get(word) for word in range(len(forms))]
+    return _document(record, names.SUBTOKENS, forms, spans, lengths, speakers)
 
 
 def _preco(record: Record, field: str, _: bool) -> Document:
@@ -119,14 +157,9 @@ def _wl_coref(record: Record, field: str, _: bool) -> Document:
     return _document(record, names.WL_COREF, tokens, spans, lengths)
 
 
-def _tokens_in(record: Record) -> list[str]:
-    name = "tokens" if "tokens" in record.fields else "text"
-    return record.words(record.get(name, list), name)
-
-
 def _tokens(record: Record, field: str, end_included: bool) -> Document:
     record.name_by("doc_key")
-    tokens = _tokens_in(record)
+    tokens = record.tokens()
     return _document(record, names.TOKENS, tokens, record.spans(field, len(tokens), end_included))
 
 
@@ -150,7 +183,7 @@ def _crac_json(record: Record, field: str, _: bool) -> Document:
 
 def _harness(record: Record, field: str, _: bool) -> Document:
     record.name_by("id")
-    if (version := record.fields.get("version", HARNESS_VERSION)) != HARNESS_VERSION:
+    if (version := record.fields.get("version", jsonl.VERSION)) != jsonl.VERSION:
         cause = f"format version {quoted(str(version))} is unknown. Upgrade coref-harness."
         raise InputError(cause, record.place)
     forms = record.words(record.get("words", list), "words")
@@ -173,83 +206,66 @@ def _harness(record: Record, field: str, _: bool) -> Document:
     )
 
 
-class _Format(NamedTuple):
-    marker: str
-    # The keys of its clusters: the gold's and then, if it is another, the predictions'.
-    fields: tuple[str, ...]
-    read: Callable[[Record, str, bool], Document]
+def _render_e2e(document: Document, _number: int) -> str:
+    sentences, entities = sentences_of(document), annotations_by_entity(document)
+    spans = [[word_span(document, one.nodes, "e2e") for one in entity] for entity in entities]
+    record = {
+        "doc_key": document.id,
+        "sentences": [list(document.forms[start:end]) for start, end, *_ in sentences],
+        "speakers": [
+            [document.speaker_of(at) or "-" for at in range(s.start, s.end)] for s in sentences
+        ],
+        "clusters": [[[start, end - 1] for start, end in entity] for entity in spans],
+    }
+    return jsonl.line_of(record)
 
 
-# In this order, since a record may have the marks of several.
-_FORMATS = {
-    names.WL_COREF: _Format("cased_words", ("clusters", "span_clusters"), _wl_coref),
-    names.CRAC_JSON: _Format("clusters_token_offsets", ("clusters_token_offsets",), _crac_json),
-    names.PRECO: _Format("mention_clusters", ("mention_clusters",), _preco),
-    names.SUBTOKENS: _Format("subtoken_map", ("clusters",), _subtokens),
-    names.E2E: _Format("sentences", ("clusters",), _e2e),
-    names.JSONL: _Format("entities", ("entities",), _harness),
-    names.TOKENS: _Format("tokens", ("clusters",), _tokens),
-    names.FASTCOREF: _Format("text", ("clusters",), _fastcoref),
-}
+def _render_crac_json(document: Document, _number: int) -> str:
+    """One item of the file's array."""
+    tokens, entities = crac.tokens_and_spans(document)
+    texts = [[" ".join(tokens[first : last + 1]) for first, last in own] for own in entities]
+    record = {"doc_id": document.id, "tokens": tokens, "clusters_token_offsets": entities}
+    return jsonl.line_of(record | {"clusters_text_mentions": texts}).rstrip()
 
 
-def read(
-    lines: Iterable[str], path: str, log: Log, choice: names.Choice, is_key: bool
-) -> Iterator[Document]:
-    unread = records(lines, path, log)
-    if not (first := next(unread, None)):
-        return
-    name = _format_of(first) if choice.format == names.JSON else choice.format or ""
-    format, unread = _FORMATS[name], chain([first], unread)
-    field = choice.field or clusters_field(first, format.fields, is_key)
-    end_included = choice.end_included
-    if name == names.TOKENS and end_included is None:
-        end_included, unread = _find_inclusion(unread, field)
-    for record in unread:
-        try:
-            if not choice.field and (own := clusters_field(record, format.fields, is_key)) != field:
-                other = field if own in format.fields[:1] else own
-                raise InputError(
-                    f"only some documents have '{other}', so other clusters would be scored for "
-                    "the rest. Give it for all, with [] for none.",
-                    record.place,
-                )
-            yield format.read(record, field, bool(end_included))
-        except InputError as error:
-            log.report(error)
+def _as_array(items: Iterable[str]) -> Iterator[str]:
+    yield "["
+    for number, item in enumerate(items):
+        yield f"{',' * bool(number)}\n{item}"
+    yield "\n]\n"
 
 
-def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterator[Record]]:
-    """Tools differ, so the first span that shows it decides. A later one that disagrees fails."""
-    seen = []
-    for record in unread:
-        seen.append(record)
-        for sign in signs_of_inclusion(record, field, _tokens_in(record)):
-            return sign, chain(seen, unread)
-    for record in seen:
-        if any(record.mentions(field)):
-            raise InputError(
-                "nothing shows whether a span's end is included, as by LingMess, or excluded. Say "
-                "which in the format, as in --response-format tokens:end=included.",
-                record.place,
-            )
-    return True, iter(seen)
+def _render_jsonl(document: Document, _number: int) -> str:
+    return jsonl.line_of(jsonl.record_of(document, document.entities))
 
 
-def _format_of(record: Record) -> str:
-    for name, format in _FORMATS.items():
-        if format.marker in record.fields:
-            if name == names.TOKENS and _counts_characters(record):
-                continue
-            return name
-    markers = ", ".join(f"'{format.marker}' ({name})" for name, format in _FORMATS.items())
-    raise InputError(f"unknown JSON format. A document needs one of {markers}.", record.place)
-
-
-def _counts_characters(record: Record) -> bool:
-    """Of a record with both text and tokens: whether its spans run past the tokens."""
-    tokens, clusters = record.fields["tokens"], record.fields.get("clusters")
-    if not (isinstance(record.fields.get("text"), str) and isinstance(tokens, list) and clusters):
-        return False
-    spans = (span for _, span in record.mentions("clusters") if isinstance(span, list))
-    return any(type(edge) is int and edge > len(tokens) for span in spans for edge in span)
+_OFFSETS = Holds.DOCUMENT_IDS | Holds.CROSSING
+# A record may have the marker keys of several formats, so the order matters.
+FORMATS = [
+    Format(names.WL_COREF, Dialect("cased_words", _wl_coref, ("clusters", "span_clusters"))),
+    Format(
+        names.CRAC_JSON,
+        Dialect("clusters_token_offsets", _crac_json, ("clusters_token_offsets",)),
+        extensions=(".json",),
+        write=text_writer(_render_crac_json, _as_array),
+        holds=_OFFSETS | Holds.ZEROS,
+    ),
+    Format(names.PRECO, Dialect("mention_clusters", _preco, ("mention_clusters",))),
+    Format(names.SUBTOKENS, Dialect("subtoken_map", _subtokens)),
+    Format(
+        names.E2E,
+        Dialect("sentences", _e2e),
+        extensions=(".jsonlines",),
+        write=text_writer(_render_e2e),
+        holds=_OFFSETS | Holds.SENTENCES | Holds.SPEAKERS,
+    ),
+    Format(
+        names.JSONL,
+        Dialect("entities", _harness, ("entities",)),
+        extensions=(".jsonl",),
+        write=text_writer(_render_jsonl),
+        holds=_OFFSETS | Holds.HEADS,
+    ),
+    Format(names.TOKENS, Dialect("tokens", _tokens)),
+    Format(names.FASTCOREF, Dialect("text", _fastcoref), by_characters=True),
+]

@@ -1,0 +1,158 @@
+"""Reading a JSON file: finding its format, the key of its clusters, and how its spans end."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from ..document import Document
+from ..problems import InputError
+from .format import Format, InputFile
+from .json_records import Record, records
+from .names import JSON, TOKENS
+
+_PREDICTED = re.compile(r"pred|sys|response|hyp|output", re.IGNORECASE)
+_GOLD = re.compile(r"gold|true|truth|label|reference|target|key", re.IGNORECASE)
+_ABOUT_CLUSTERS = re.compile(r"clusters|chains|^pred(iction)?s?$|^predicted$", re.IGNORECASE)
+# The same clusters in other units, or spans that are no mentions.
+_NO_CLUSTERS = re.compile(
+    r"char|text|string|word_clusters|subword|subtoken|offset_mapping|speaker|^ner$"
+)
+
+
+class Dialect(NamedTuple):
+    """The reader of one JSON format."""
+
+    # The key by which a record of this format is recognised.
+    marker: str
+    # Called with a record, the key of its clusters, and whether a span includes its end.
+    parse: Callable[[Record, str, bool], Document]
+    # The usual keys of its clusters: the gold's and then, if it differs, the predictions'.
+    fields: tuple[str, ...] = ("clusters",)
+
+    def __call__(self, file: InputFile) -> Iterator[Document]:
+        return self.documents(records(file.lines, file.name, file.log), file)
+
+    def documents(self, unread: Iterator[Record], file: InputFile) -> Iterator[Document]:
+        if not (first := next(unread, None)):
+            return
+        unread = chain([first], unread)
+        chosen, end_included = file.options
+        field = chosen or clusters_field(first, self.fields, file.is_key)
+        if self.marker == TOKENS and end_included is None:
+            end_included, unread = _find_inclusion(unread, field)
+        for record in unread:
+            try:
+                if (found := chosen or clusters_field(record, self.fields, file.is_key)) != field:
+                    other = field if found == self.fields[0] else found
+                    raise InputError(
+                        f"only some documents have '{other}', so other clusters would be scored "
+                        "for the rest. Give it for all, with [] for none.",
+                        record.place,
+                    )
+                yield self.parse(record, field, bool(end_included))
+            except InputError as error:
+                file.log.report(error)
+
+
+def any_dialect(formats: Sequence[Format]) -> Format:
+    """Return the format `json`, which reads whichever of `formats` a file's first record is in."""
+    dialects = {format.name: format.read for format in formats if isinstance(format.read, Dialect)}
+    extensions = tuple(extension for format in formats for extension in format.extensions)
+    return Format(JSON, partial(_read_any, dialects), extensions, re.compile(r"[{\[]").match)
+
+
+def _read_any(dialects: dict[str, Dialect], file: InputFile) -> Iterator[Document]:
+    unread = records(file.lines, file.name, file.log)
+    if not (first := next(unread, None)):
+        return iter(())
+    for name, dialect in dialects.items():
+        if dialect.marker in first.fields and not (name == TOKENS and _counts_characters(first)):
+            return dialect.documents(chain([first], unread), file)
+    markers = ", ".join(f"'{dialect.marker}' ({name})" for name, dialect in dialects.items())
+    raise InputError(f"unknown JSON format. A document needs one of {markers}.", first.place)
+
+
+def _counts_characters(record: Record) -> bool:
+    """Of a record with both text and tokens: whether its spans run past the tokens."""
+    tokens, clusters = record.fields["tokens"], record.fields.get("clusters")
+    if not (isinstance(record.fields.get("text"), str) and isinstance(tokens, list) and clusters):
+        return False
+    spans = (span for _, span in record.mentions("clusters") if isinstance(span, list))
+    return any(type(edge) is int and edge > len(tokens) for span in spans for edge in span)
+
+
+def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterator[Record]]:
+    """Tools differ, so the first span that shows it decides. A later one that disagrees fails."""
+    seen = []
+    for record in unread:
+        seen.append(record)
+        for sign in signs_of_inclusion(record, field, record.tokens()):
+            return sign, chain(seen, unread)
+    for record in seen:
+        if any(record.mentions(field)):
+            raise InputError(
+                "nothing shows whether a span's end is included, as by LingMess, or excluded. Say "
+                "which in the format, as in --response-format tokens:end=included.",
+                record.place,
+            )
+    return True, iter(seen)
+
+
+def clusters_field(record: Record, usual: tuple[str, ...], is_key: bool) -> str:
+    """`usual` are the format's own keys: for its gold and then, if another, for its predictions."""
+    found = [
+        name
+        for name, value in record.fields.items()
+        if name in usual or (not _NO_CLUSTERS.search(name) and _could_be_clusters(name, value))
+    ]
+    predicted = [name for name in found if name in usual[1:] or _PREDICTED.search(name)]
+    gold = [name for name in found if name not in predicted and _GOLD.search(name)]
+    neutral = [name for name in found if name not in (*predicted, *gold)]
+    own = [name for name in neutral if name in usual]
+    choices = gold or own or neutral or predicted if is_key else predicted or neutral
+    if choices[1:] or (gold and not choices):
+        listed = " and ".join(f"'{name}'" for name in choices or gold)
+        raise InputError(
+            f"the {'gold' if is_key else 'predicted'} clusters cannot be told from {listed}. Name "
+            f"their key in the format, as in --{'key' if is_key else 'response'}-format "
+            f"json:field={(choices or gold)[-1]}.",
+            record.place,
+        )
+    return choices[0] if choices else usual[0]
+
+
+def _could_be_clusters(name: str, value: object) -> bool:
+    match value:
+        case [[[int(), int(), *_], *_], *_]:
+            return True
+        case [] | [[], *_]:
+            return bool(_ABOUT_CLUSTERS.search(name))
+    return False
+
+
+def signs_of_inclusion(record: Record, field: str, tokens: list[str]) -> Iterator[bool]:
+    """True for each span that must hold its end, and False for each that cannot."""
+    spelt = _spellings(record)
+    for at, (_, span) in enumerate(record.mentions(field)):
+        match span:
+            case [int() as start, int() as end] if 0 <= start <= end <= len(tokens):
+                if start == end or end == len(tokens):
+                    yield start == end
+                elif at < len(spelt):
+                    texts = ("".join(tokens[start:after]) for after in (end, end + 1))
+                    yield from (
+                        bool(extra) for extra, text in enumerate(texts) if text == spelt[at]
+                    )
+
+
+def _spellings(record: Record) -> list[str]:
+    """Each mention's text without spaces, where the tool wrote it too."""
+    clusters = record.fields.get("clusters_strings")
+    lists = (one for one in clusters if isinstance(one, list)) if isinstance(clusters, list) else ()
+    texts = (text for cluster in lists for text in cluster)
+    return [
+        "".join("".join(map(str, text)).split()) if isinstance(text, str | list) else ""
+        for text in texts
+    ]
