@@ -11,15 +11,13 @@ from hypothesis import given, settings
 import scorer
 from scorer import InputError
 from scorer.conversion import Conversion
-from scorer.formats.names import WRITTEN
+from scorer.formats.table import WRITABLE
 from scorer.problems import Log
 
 from ..support import INPUTS, conllu_text, real_data
 from .test_properties import BLANK, documents
 
-ENDINGS = dict(
-    zip(WRITTEN, ("conllu", "conll", "jsonl", "jsonlines", "json", "txt", "ann"), strict=True)
-)
+ENDINGS = {name: format.extensions[0][1:] for name, format in WRITABLE.items()}
 NUMBERS = count()
 
 
@@ -45,7 +43,7 @@ def load_in_udapi(path, caplog):
     return entities
 
 
-@pytest.mark.parametrize("format", WRITTEN)
+@pytest.mark.parametrize("format", WRITABLE)
 @pytest.mark.parametrize("name", ["gum/en_gum-ud-dev.conllu", "litbank/dev", "czech/pdtc.conllu"])
 def test_real_corpora(tmp_path, caplog, name, format):
     original = list(scorer.read(real_data(name)))
@@ -57,7 +55,7 @@ def test_real_corpora(tmp_path, caplog, name, format):
     assert load_in_udapi(back, caplog)
 
 
-@pytest.mark.parametrize("format", WRITTEN)
+@pytest.mark.parametrize("format", WRITABLE)
 @pytest.mark.parametrize("onto_key", [False, True])
 @settings(max_examples=40)
 @given(document=documents())

@@ -7,9 +7,9 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from scorer import InputError
-from scorer.document import Annotation
+from scorer.document import Annotation, all_nodes
 from scorer.error_types import ERROR_TYPES, ErrorAnalysis
-from scorer.formats import conll2012, conll2012_writer, conllu, conllu_writer
+from scorer.formats import conll2012, conllu, conllu_writer
 from scorer.key import PreparedKey
 from scorer.problems import Log
 from scorer.result import compute_scores
@@ -20,7 +20,7 @@ from ..support import conllu_text, parse
 TEXT = conllu_text("a b c #1:dep d e", "f #1:dep g h")
 (CHUNK,) = conllu.split(TEXT.splitlines(keepends=True), "test.conllu")
 BLANK = parse(TEXT)
-NODES = conllu_writer.all_nodes(BLANK)
+NODES = all_nodes(BLANK)
 matches = st.sampled_from(["head", "partial", "exact"])
 
 
@@ -39,7 +39,7 @@ def documents(draw, nodes=NODES, gaps=True):
 
 def entities(document, with_heads=True):
     grouped = {}
-    for entity, nodes, head, _ in document.annotations:
+    for entity, nodes, head, *_ in document.annotations:
         grouped.setdefault(entity, set()).add((nodes, with_heads and head))
     return set(map(frozenset, grouped.values()))
 
