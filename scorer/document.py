@@ -118,9 +118,6 @@ class Sentence(NamedTuple):
     opens_paragraph: bool = False
 
 
-new_mention = Mention._make  # TEMP-ALIAS
-
-
 class MultiwordToken(NamedTuple):
     start: int
     end: int

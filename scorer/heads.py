@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import limits
-from .document import Annotation, Document, Entity, Mention, Node, is_empty, new_mention
+from .document import Annotation, Document, Entity, Mention, Node, is_empty
 from .problems import InputError, Log, quoted
 from .settings import Heads, Match
 
@@ -45,7 +45,7 @@ def with_heads(
     entities: dict[str, list[Mention]] = {}
     sources, all_heads = set(), []
     for annotation in document.annotations:
-        entity, nodes, head, _ = annotation
+        entity, nodes, head = annotation[:3]
         if head is not None and heads != "tree":
             sources.add("declared")
         elif heads != "declared" and key.has_tree:
@@ -55,7 +55,7 @@ def with_heads(
             head = _first_node(annotation, document, key, heads, match, log)
             sources.add("first-node")
         all_heads.append(head)
-        entities.setdefault(entity, []).append(new_mention((nodes, head)))
+        entities.setdefault(entity, []).append(Mention(nodes, head))
     if "tree" in sources:
         for word in key.tree.cuts:
             log.warn(key.place_of(word), CYCLE, kind="cycles")

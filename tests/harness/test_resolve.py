@@ -49,7 +49,7 @@ def test_udapi_finds_the_same_entities(key_and_output, caplog):
     }
     ours = {}
     for document in read_documents(output, Log()):
-        for entity, nodes, head, _ in document.annotations:
+        for entity, nodes, head, *_ in document.annotations:
             ours.setdefault(entity, []).append((document.forms[head], len(nodes)))
     assert theirs == {entity: sorted(mentions) for entity, mentions in ours.items()}
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import scorer
 from scorer import InputError, limits
-from scorer.scoring import without_garbage_collection
 
 from ..support import REPORTED, cases_in
 
@@ -210,9 +209,12 @@ def test_a_damaged_file_gives_only_located_errors(tmp_path_factory, case, edits)
         assert case["response"] in str(error)
 
 
-def test_stanzas_file_leaves_nothing_for_the_collector_which_scoring_turns_off(read):
+def test_reading_stanzas_file_makes_no_reference_cycles(read):
     text = stanza("_") * 600 + stanza("coref_chains=unit-id0")
     gc.collect()
-    with without_garbage_collection():
+    gc.disable()
+    try:
         assert read("a.conllu", text) == [["Ada"]]
         assert gc.collect() == 0
+    finally:
+        gc.enable()
