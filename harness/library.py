@@ -1,4 +1,4 @@
-"""`compare` and `resolve`, for programs."""
+"""The functions `compare` and `resolve`, which do in Python what those commands do."""
 
 import io
 import os
@@ -21,9 +21,9 @@ from .corpora.several import corpora_named
 from .corpora.sources import Source, chunks_of, read_sources, string_sources
 from .evaluation.breakdowns import By, trait_of
 from .evaluation.comparison import Comparison
-from .evaluation.scored_run import ScoredRun
-from .evaluation.summary import Tests
-from .experiments.experiment import run_experiment
+from .evaluation.evaluator import Evaluator
+from .evaluation.experiment import run_experiment
+from .evaluation.summary import SignificanceConfig
 from .pipeline.run import Run
 from .pipeline.settings import RunSettings
 from .pipeline.writers import rendered
@@ -34,7 +34,7 @@ from .text.choice import pinned
 if TYPE_CHECKING:
     from conllu import TokenList
 
-_Part: TypeAlias = "os.PathLike[str] | Document | TokenList"
+_Input: TypeAlias = "os.PathLike[str] | Document | TokenList"
 
 
 def compare(
@@ -61,9 +61,41 @@ def compare(
     save: FilePath | None = None,
     repair: bool = False,
 ) -> Comparison:
-    """What `harness compare` does. A system may also be a function, and a mapping labels them."""
-    is_one = isinstance(systems, str | os.PathLike) or callable(systems)
-    specs: Any = [systems] if is_one else systems
+    """Run systems on annotated corpora, score them, and test their differences.
+
+    Args:
+        systems: One or several systems, or a mapping from labels to systems. A system is a
+            resolver's name, a function, a path of predictions, a pattern of runs or a stored run.
+        corpus: The key: a corpus's name, a path or documents. Several corpora are given as a list
+            of names and paths, or as a mapping from labels.
+        trees: A CoNLL-U file whose trees the resolvers see in place of the key's.
+        parser: The parser whose trees the resolvers see in place of the key's.
+        mentions: "gold" gives the resolvers the key's mentions. "detected" does not.
+        match: "head", "partial" or "exact", as in `scorer.score`.
+        singletons: Whether entities with one mention are scored.
+        zeros: "dependent" or "linear", as in `scorer.score`.
+        heads: "auto", "declared" or "tree", as in `scorer.score`.
+        average: "corpus" or "documents", as in `scorer.score`.
+        strict: Whether a warning is an error.
+        significance: Whether to compute intervals and p-values.
+        seed: The seed for resampling.
+        executor: Processes the documents in parallel.
+        cache: A folder that keeps the resolvers' output for later calls.
+        keep_going: Whether a document on which a system fails is scored as empty, not an error.
+        baseline: The system that the others are tested against. By default, the first.
+        pairs: Whether every pair of systems is tested.
+        by: The breakdown that `harness.breakdown` will be asked for.
+        save: A `.json` path at which to store the counts, for use as a system later.
+        repair: Whether a language model's answers are first aligned to the key's words.
+
+    Returns:
+        Each system's figures, with the tests, a signature and any warnings.
+
+    Raises:
+        InputError: An option, a corpus or a system is faulty.
+    """
+    is_single = isinstance(systems, str | os.PathLike) or callable(systems)
+    specs: Any = [systems] if is_single else systems
     if mentions not in ("detected", "gold"):
         raise InputError(f"mentions is {mentions!r}. Choose from detected, gold.")
     settings = RunSettings(
@@ -76,22 +108,20 @@ def compare(
         keep_going=keep_going,
         repair=repair,
     )
-    return run_experiment(
-        specs,
-        _corpora(corpus),
-        settings,
-        Tests(seed if significance else None, baseline, pairs),
-        lambda key, own: nullcontext(ScoredRun(key, own, executor)),
-        save,
-    )
+    config = SignificanceConfig(seed if significance else None, baseline, pairs)
+
+    def open_evaluator(key: Documents, settings: RunSettings) -> nullcontext[Evaluator]:
+        return nullcontext(Evaluator(key, settings, executor))
+
+    return run_experiment(specs, _corpora(corpus), settings, config, open_evaluator, save)
 
 
 def _corpora(given: Any) -> Mapping[str, Documents]:
+    """Return the corpora by name. Paths are a corpus each, and documents together are one."""
     if isinstance(given, Mapping):
         return given
-    rest: Iterator[Any] = iter(
-        [given] if isinstance(given, str | os.PathLike | Document) else given
-    )
+    is_single = isinstance(given, str | os.PathLike | Document)
+    rest: Iterator[Any] = iter([given] if is_single else given)
     first = list(islice(rest, 1))
     if first and isinstance(first[0], str | os.PathLike):
         return corpora_named([*first, *rest])
@@ -99,7 +129,7 @@ def _corpora(given: Any) -> Mapping[str, Documents]:
 
 
 def resolve(
-    source: "str | _Part | Iterable[_Part]",
+    source: "str | _Input | Iterable[_Input]",
     resolver: Spec = "sieve",
     *,
     parser: FilePath | None = None,
@@ -107,11 +137,23 @@ def resolve(
     cache: FilePath | None = None,
     keep_going: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """Yield for each document what `harness resolve --format jsonl` writes as a line.
+    """Find the entities of texts.
 
-    `source` is one or several paths, documents or `conllu` token lists, or else a string. A string
-    is the content itself: CoNLL-U or plain text. A notebook shows the result, or one record, as
-    the text with its entities.
+    Args:
+        source: One or several `Path`s, documents or `conllu` token lists, or else a string. A
+            string is the content itself, as CoNLL-U or plain text, and never a path.
+        resolver: A resolver's name, with any options, or a function.
+        parser: The parser that gives the text its trees.
+        executor: Processes the documents in parallel.
+        cache: A folder that keeps the resolver's output for later calls.
+        keep_going: Whether to go on, with a warning, after a document fails.
+
+    Returns:
+        A lazy iterator of one record for each document, as `harness resolve --format jsonl` writes
+        them. A notebook shows it, or one record, as the text with its entities.
+
+    Raises:
+        InputError: The input or the resolver is faulty.
     """
     settings = RunSettings(
         parser=None if parser is None else pinned(parser),
@@ -124,16 +166,17 @@ def resolve(
         examine = partial(rendered, record_and_draft, named)
         with closing(run.over(_sources(source, run.log), [named], examine)) as found:
             yield from starmap(Record, found)
-        run.log.pass_to_python()
+        run.log.emit_python_warnings()
 
     return Records(records())
 
 
 def _sources(source: Any, log: Log) -> Iterable[Source | InputError]:
+    """Read what `resolve` takes. A `conllu` token list is known by its method `serialize`."""
     if isinstance(source, str):
         return string_sources(source)
-    is_one = isinstance(source, os.PathLike | Document) or hasattr(source, "serialize")
-    rest = iter([source] if is_one else source)
+    is_single = isinstance(source, os.PathLike | Document) or hasattr(source, "serialize")
+    rest = iter([source] if is_single else source)
     if (first := next(rest, None)) is None:
         return []
     parts = chain([first], rest)

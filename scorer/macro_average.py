@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from .metrics import METRICS
-from .result import Score, mean_score
+from .result import Score, matching_of, mean_score
 from .settings import Settings
 
 _MIXED_MATCHING = (
@@ -19,11 +19,6 @@ def macro_average(corpora: Sequence[Mapping[str, Score]]) -> dict[str, Score]:
         for key in METRICS
         if (scores := [corpus[key] for corpus in corpora if key in corpus])
     }
-
-
-def matching_of(corpora: Iterable[Settings]) -> str:
-    """Name the corpora's kinds of matching for a signature, as in "head" or "exact+head"."""
-    return "+".join(sorted({settings.match for settings in corpora if settings.match})) or "exact"
 
 
 def matching_warnings(corpora: Iterable[Settings]) -> list[str]:

@@ -1,6 +1,6 @@
 """The counts of each document, and the scores that are computed from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
@@ -143,15 +143,20 @@ def value_of(metrics: Mapping[str, Score], key: str, part: str = "f1") -> float 
     return getattr(metrics[key], part) if has_value else None
 
 
-def signature(
-    settings: Settings, documents: Sequence[DocumentScore], inputs: Mapping[str, str]
-) -> str:
-    """Return one line that names everything the scores depend on. `inputs` are further parts."""
+def matching_of(corpora: Iterable[Settings]) -> str:
+    """Name the corpora's kinds of matching, as in "head" or "exact+head"."""
+    return "+".join(sorted({settings.match for settings in corpora if settings.match})) or "exact"
+
+
+def signature(results: Sequence["Result"], inputs: Mapping[str, str]) -> str:
+    """Return one line that names everything the results depend on. `inputs` are further parts."""
+    settings, match = results[0].settings, matching_of(result.settings for result in results)
+    documents = [document for result in results for document in result.documents]
     sources = sorted(frozenset().union(*(document.head_sources for document in documents)))
-    if settings.match == "exact" and sources == ["first-node"]:
+    if match == "exact" and sources == ["first-node"]:
         sources = []
     parts = {
-        "match": settings.match or "exact",
+        "match": match,
         "singletons": "yes" if settings.singletons else "no",
         "zeros": settings.zeros,
         "heads": "+".join(sources) or "none",
@@ -198,7 +203,7 @@ class Result:
     @property
     def signature(self) -> str:
         """One line that names the settings, the key and the version, to quote with the scores."""
-        return signature(self.settings, self.documents, self.inputs)
+        return signature([self], self.inputs)
 
     @property
     def document_names(self) -> list[str]:

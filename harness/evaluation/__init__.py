@@ -1,1 +1,1 @@
-"""Holding systems against a key: comparisons, breakdowns and baselines."""
+"""Score systems against a key: comparisons, breakdowns, stored runs and baselines."""

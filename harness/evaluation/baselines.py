@@ -1,4 +1,4 @@
-"""Pinned scores: a JSON file per corpus, and the check that today's code still gives them."""
+"""Baselines: scores pinned in a JSON file for each corpus, which `harness check` compares with."""
 
 import json
 import os
@@ -8,15 +8,13 @@ from math import isclose
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scorer import InputError
-from scorer.files import replacing
-from scorer.formats.lines import BYTE_ORDER_MARK, read_lines
+from scorer.files import atomic_write
 from scorer.formats.names import stem
-from scorer.problems import Place
 from scorer.result import metrics_to_dict
 
 from ..corpora.named import is_named, name_of, names_by_file
 from .comparison import Comparison
+from .stored_json import read_versioned, reporting_damage
 
 VERSION = 1
 _TOLERANCE = 1e-9
@@ -24,12 +22,14 @@ _INPUTS = {"key": "the corpus", "trees": "the tree file"}
 
 
 class Pin(NamedTuple):
+    """One system's pinned scores."""
+
     signature: str
     metrics: Mapping[str, Mapping[str, float]]
 
 
 class Baseline(NamedTuple):
-    """Paths are as they are seen from the working directory; the file has them from its folder."""
+    """One corpus's pins. Paths start at the working directory here, and at its folder on disk."""
 
     path: Path
     corpus: str
@@ -38,6 +38,8 @@ class Baseline(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """A figure that is no longer the pinned one."""
+
     system: str
     figure: str
     pinned: float
@@ -45,49 +47,36 @@ class Difference(NamedTuple):
 
 
 def baseline_for(folder: Path, corpus: str, trees: str | None, update: bool) -> Baseline:
-    """The one of these very files. Another corpus of the same name is never overwritten."""
+    """Return this corpus's baseline. To update, another corpus of that name gets a new file."""
     name = names_by_file().get(Path(corpus).name) or stem(corpus)
     name += f"+{stem(trees)}" if trees else ""
-    namesakes = [path for path in sorted(folder.glob("*.json")) if path.stem.startswith(name)]
-    for stored in map(read, namesakes):
+    candidates = [path for path in sorted(folder.glob("*.json")) if path.stem.startswith(name)]
+    for stored in map(read, candidates):
         if _identity(stored.corpus, stored.trees) == _identity(corpus, trees):
             return stored._replace(corpus=corpus, trees=trees)
-    paths = (folder / f"{name}{mark}.json" for mark in chain([""], (f"-{n}" for n in count(2))))
-    # A check may be of a copy that lies elsewhere. The signature says if it is the same.
+    paths = (folder / f"{name}{end}.json" for end in chain([""], (f"-{n}" for n in count(2))))
+    # A check may use a copy of the corpus at another path. The signature shows if it differs.
     path = next(path for path in paths if not (update and path.exists()))
     return Baseline(path, corpus, trees, read(path).systems if path.exists() else {})
 
 
 def _identity(corpus: str, trees: str | None) -> tuple[object, object]:
-    own = name_of(Path(corpus)) or Path(corpus).resolve() if _is_path(corpus) else corpus
-    return own, trees and Path(trees).resolve()
-
-
-def _is_path(corpus: str) -> bool:
-    return not is_named(corpus)
+    """Return a value that is equal for all spellings of the same corpus and tree file."""
+    name = corpus if is_named(corpus) else name_of(Path(corpus)) or Path(corpus).resolve()
+    return name, trees and Path(trees).resolve()
 
 
 def read(path: Path) -> Baseline:
-    place = Place(str(path))
-    try:
-        stored = json.loads("".join(read_lines(path)).removeprefix(BYTE_ORDER_MARK))
-        if stored["version"] != VERSION:
-            cause = f"this baseline is of format {stored['version']!r}. Upgrade coref-harness."
-            raise InputError(cause, place)
+    """Read a baseline's file."""
+    with reporting_damage(path, "this is not a baseline", "Restore or remove it."):
+        stored = read_versioned(path, "baseline", VERSION)
         corpus, trees = stored["corpus"], stored["trees"]
         return Baseline(
             path,
-            os.path.normpath(path.parent / corpus) if _is_path(corpus) else corpus,
+            corpus if is_named(corpus) else os.path.normpath(path.parent / corpus),
             os.path.normpath(path.parent / trees) if trees else None,
             {str(system["name"]): _pin(system) for system in stored["systems"]},
         )
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}.", place.at(error.lineno)) from None
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        cause = f"this is not a baseline ({type(error).__name__}: {error}). Restore or remove it."
-        raise InputError(cause, place) from None
 
 
 def _pin(system: Mapping[str, Any]) -> Pin:
@@ -101,21 +90,24 @@ def _pin(system: Mapping[str, Any]) -> Pin:
 
 
 def write(baseline: Baseline) -> None:
+    """Write a baseline's file."""
+
     def relative(path: str) -> str:
         return "./" + Path(os.path.relpath(path, baseline.path.parent)).as_posix()
 
     stored = {
         "version": VERSION,
-        "corpus": relative(baseline.corpus) if _is_path(baseline.corpus) else baseline.corpus,
+        "corpus": baseline.corpus if is_named(baseline.corpus) else relative(baseline.corpus),
         "trees": baseline.trees and relative(baseline.trees),
         "systems": [{"name": name, **pin._asdict()} for name, pin in baseline.systems.items()],
     }
     baseline.path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(baseline.path) as stream:
+    with atomic_write(baseline.path) as stream:
         stream.write(json.dumps(stored, indent=1).encode() + b"\n")
 
 
 def pins_of(comparison: Comparison, names: Sequence[str]) -> dict[str, Pin]:
+    """Return the scores of a comparison's systems, under the given names."""
     return {
         name: Pin(
             system.result.signature,
@@ -127,7 +119,7 @@ def pins_of(comparison: Comparison, names: Sequence[str]) -> dict[str, Pin]:
 
 
 def changed_conditions(pinned: Pin, found: Pin) -> Iterator[str]:
-    """How the two signatures differ, in words. The package's version does not count."""
+    """Describe each difference between two signatures, apart from the package's version."""
     before, after = (
         dict(part.partition(":")[::2] for part in pin.signature.split("|"))
         for pin in (pinned, found)
@@ -142,6 +134,7 @@ def changed_conditions(pinned: Pin, found: Pin) -> Iterator[str]:
 
 
 def differences(system: str, pinned: Pin, found: Pin) -> Iterator[Difference]:
+    """Yield each pinned figure that has changed. Metrics newer than the pin are ignored."""
     for metric, parts in pinned.metrics.items():
         for part, value in parts.items():
             now = found.metrics.get(metric, {}).get(part)

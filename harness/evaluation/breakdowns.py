@@ -1,112 +1,115 @@
 """Scores per document, genre, or class of documents, entities or mentions, as polars frames."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from scorer import InputError, Result
 from scorer.counts import Counts, Overlaps
-from scorer.metrics import count_overlaps
-from scorer.result import compute_scores, metrics_to_dict
+from scorer.metrics import METRICS, count_overlaps
+from scorer.result import compute_scores, value_of
 from scorer.settings import Trait
+from scorer.traits import DOCUMENT_LENGTHS
+
+from .comparison import Comparison
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from .comparison import Comparison
 
 By: TypeAlias = Literal[
     "document", "genre", "document-length", "head-tag", "mention-length", "entity-size", "distance"
 ]
 NO_GENRE = "(none)"
 _Documents = list[Mapping[str, Counts]]
-_NOTHING = count_overlaps(Overlaps([], [], {}))
+_NO_COUNTS = count_overlaps(Overlaps([], [], {}))
 
 
 def trait_of(by: By | None) -> Trait | None:
-    """The trait by which documents must be counted as they are scored."""
+    """Return `by` if that breakdown needs counts of its own, made while documents are scored."""
     return next((trait for trait in get_args(Trait) if trait == by), None)
 
 
-def breakdown(result: "Result | Comparison", by: By = "document") -> "pl.DataFrame":
-    """A row per group, and for a comparison per system too, and per corpus if it has several.
+def breakdown(result: Result | Comparison, by: By = "document") -> "pl.DataFrame":
+    """Break scores down by document, or by a class of documents, entities or mentions.
 
-    Columns such as `muc_recall` and `conll_f1` hold fractions, or null where undefined.
+    Args:
+        result: What `scorer.score` or `harness.compare` returned.
+        by: "document", "genre", "document-length", "head-tag", "mention-length", "entity-size" or
+            "distance". For the last four, the result must have been scored with the same `by`.
+
+    Returns:
+        A polars frame with a row for each group. A comparison has such a row for each system and
+        corpus. Columns such as `muc_recall` and `conll_f1` hold fractions, or null if undefined.
+
+    Raises:
+        InputError: `by` is unknown, or the result lacks what it needs.
     """
-    import polars as pl
+    import polars as pl  # Imported here for speed: see `scorer.lazy`.
 
     if by not in get_args(By):
         raise InputError(f"by is {by!r}. Choose from {', '.join(get_args(By))}.")
     if isinstance(result, Result):
-        rows = [
-            {by: name, **_figures(result, own)} for name, own in _in_order(_groups(result, by), by)
-        ]
+        groups = _groups(result, by)
+        rows = [{by: name, **_figures(result, groups[name])} for name in _in_order(groups, by)]
     elif result.corpora:
-        rows = [
-            {"corpus": name} | row
-            for name, one in result.corpora.items()
-            for row in _compared(one, by)
-        ]
+        corpora = result.corpora.items()
+        rows = [{"corpus": name} | row for name, corpus in corpora for row in _rows(corpus, by)]
     else:
-        rows = _compared(result, by)
+        rows = _rows(result, by)
     if not rows:
         raise InputError(f"there is nothing to break down by {by}.")
-    kinds = dict.fromkeys((by, "corpus", "system"), pl.String) | {"documents": pl.Int64}
-    return pl.DataFrame(rows, schema={name: kinds.get(name, pl.Float64) for name in rows[0]})
+    types = dict.fromkeys((by, "corpus", "system"), pl.String) | {"documents": pl.Int64}
+    # A metric may be absent from some rows, such as those of an older stored run.
+    return pl.DataFrame(rows, {name: types.get(name, pl.Float64) for row in rows for name in row})
 
 
-def _compared(comparison: "Comparison", by: By) -> list[dict[str, Any]]:
-    """A system with several runs has their means."""
-    each = [[(run, _groups(run, by)) for (run,) in system.results] for system in comparison.systems]
-    names = {name: None for runs in each for _, groups in runs for name in groups}
+def _rows(comparison: Comparison, by: By) -> list[dict[str, Any]]:
+    """Return a row for each group and system, with the mean over the system's runs."""
+    grouped = [[(run, _groups(run, by)) for (run,) in s.results] for s in comparison.systems]
+    names = {name: None for runs in grouped for _, groups in runs for name in groups}
     rows = []
-    for name, _ in _in_order(names, by):
-        for system, runs in zip(comparison.systems, each, strict=True):
-            found = [_figures(run, groups.get(name, [])) for run, groups in runs]
-            means = {key: _mean([one[key] for one in found]) for key in found[0]}
-            size = max(one["documents"] for one in found)
+    for name in _in_order(names, by):
+        for system, runs in zip(comparison.systems, grouped, strict=True):
+            figures = [_figures(run, groups.get(name, [])) for run, groups in runs]
+            means = {key: _mean([run.get(key) for run in figures]) for key in figures[0]}
+            size = max(run["documents"] for run in figures)
             rows.append({by: name, "system": system.name, **means, "documents": size})
     return rows
 
 
 def _mean(values: list[Any]) -> float | None:
-    """As in JSON, a figure that is undefined in some runs counts there as 0."""
+    """Average over runs. A figure that is undefined in some of them counts there as 0."""
     return None if set(values) == {None} else sum(value or 0 for value in values) / len(values)
 
 
-def _in_order(groups: Mapping[str, Any], by: By) -> list[tuple[str, Any]]:
+def _in_order(names: Iterable[str], by: By) -> Iterable[str]:
+    """Keep documents in the key's order. Sort ranges by number, and other labels by name."""
+
     def first_number(name: str) -> tuple[int, str]:
         digits = name.partition("–")[0].strip("+").replace(",", "")
         return int(digits) if digits.isdecimal() and by != "genre" else -1, name
 
-    names = groups if by == "document" else sorted(groups, key=first_number)
-    return [(name, groups[name]) for name in names]
+    return names if by == "document" else sorted(names, key=first_number)
 
 
 def _groups(result: Result, by: By) -> dict[str, _Documents]:
-    from scorer.traits import DOCUMENT_LENGTHS
-
+    """Return the documents' counts within each group, by the group's label."""
     if by == "genre" and not any(document.genre for document in result.documents):
         raise InputError("no document of the key has a `# meta::genre` line. Try --by document.")
     if trait_of(by) and result.settings.by != by:
-        raise InputError(
-            f"a breakdown by {by} needs the mentions. Score them again with by={by!r}."
-        )
+        cause = f"a breakdown by {by} needs the mentions."
+        raise InputError(f"{cause} Score them again with by={by!r}.")
     groups: dict[str, _Documents] = {}
     for name, document in zip(result.document_names, result.documents, strict=True):
         length = DOCUMENT_LENGTHS.label(document.words)
         labels = {"document": name, "genre": document.genre or NO_GENRE, "document-length": length}
-        for label, counts in (
-            {labels[by]: document.counts} if by in labels else document.classes
-        ).items():
+        classes = {labels[by]: document.counts} if by in labels else document.classes
+        for label, counts in classes.items():
             groups.setdefault(label, []).append(counts)
     return groups
 
 
 def _figures(result: Result, documents: _Documents) -> dict[str, Any]:
-    scores = compute_scores(documents or [_NOTHING], result.settings.average)
-    values = {
-        f"{metric}_{part}": value if scores[metric].has(part) else None
-        for metric, parts in metrics_to_dict(scores).items()
-        for part, value in parts.items()
-    }
-    return {"documents": len(documents), **values}
+    scores = compute_scores(documents or [_NO_COUNTS], result.settings.average)
+    columns = [(key, part) for key in scores for part in METRICS[key].parts]
+    figures = {f"{key}_{part}": value_of(scores, key, part) for key, part in columns}
+    return {"documents": len(documents), **figures}

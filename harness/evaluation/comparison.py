@@ -1,110 +1,121 @@
-"""What a comparison of systems gives."""
+"""The result of comparing systems."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from statistics import stdev
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from scorer import Result, Score
-from scorer.metrics import CONLL
-from scorer.result import JSON_VERSION, TITLES, mean_score, metrics_to_dict
-
-if TYPE_CHECKING:
-    from scorer.significance import Interval
+from scorer.macro_average import macro_average
+from scorer.metrics import CONLL, METRICS
+from scorer.notebook import html_table, percent
+from scorer.result import Interval, json_header, mean_score, metrics_to_dict
 
 SIGNIFICANCE_LEVEL = 0.05
+# The fields that a `SystemResult` copies from its `Pair` with the reference system.
+TEST_FIELDS = ("difference", "difference_interval", "p_value", "p_uncorrected")
 
 
 def _is_significant(p_value: float | None) -> bool:
     return p_value is not None and p_value < SIGNIFICANCE_LEVEL
 
 
-def mean_metrics(each: Sequence[Mapping[str, Score]]) -> Mapping[str, Score]:
-    """The plain mean of each recall, precision and F1."""
-    if not each[1:]:
-        return each[0]
-    return {name: mean_score([metrics[name] for metrics in each]) for name in each[0]}
+def _fields_to_dict(record: object, names: Sequence[str]) -> dict[str, Any]:
+    """Return some of a record's fields, with each interval as a list, as JSON has it."""
+    values = {name: getattr(record, name) for name in names}
+    return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
 
 @dataclass(frozen=True)
 class SystemResult:
+    """One system's figures in a comparison. A figure that was not computed is None.
+
+    Attributes:
+        name: The system's label.
+        results: Its results, by run and then by corpus.
+        conll_other_singletons: CoNLL with singletons if `results` are without, and the reverse.
+        seconds: The time spent in the resolver, or None for a file of predictions.
+        run_names: The name of each run, if the system was given as a pattern.
+        difference: Its CoNLL minus the reference system's.
+        interval: The 95% interval of its CoNLL.
+        difference_interval: The 95% interval of `difference`.
+        p_value: The p-value of `difference`, after Holm's correction.
+        p_uncorrected: The p-value before that correction.
+    """
+
     name: str
-    # For each run, one for each corpus.
     results: Sequence[Sequence[Result]]
-    # CoNLL with singletons if the results are without them, and the other way round.
     conll_other_singletons: float
-    # Spent in the resolver itself; None for a file of predictions.
     seconds: float | None
-    # Empty, unless the system was given as a pattern.
     run_names: Sequence[str] = ()
-    # Of CoNLL, from the reference system. The rest are None where they were not computed.
     difference: float | None = None
-    interval: "Interval | None" = None
-    difference_interval: "Interval | None" = None
+    interval: Interval | None = None
+    difference_interval: Interval | None = None
     p_value: float | None = None
     p_uncorrected: float | None = None
 
     @property
     def result(self) -> Result:
-        """Of a system with one run on one corpus."""
-        if self.results[1:] or self.results[0][1:]:
+        """The result of a system that has one run on one corpus."""
+        if len(self.results) > 1 or len(self.results[0]) > 1:
             raise ValueError("there are several runs or corpora. Use `metrics` or `results`.")
         return self.results[0][0]
 
     @cached_property
     def run_metrics(self) -> Sequence[Mapping[str, Score]]:
-        """Each run's macro-averages over corpora."""
-        return [mean_metrics([result.metrics for result in run]) for run in self.results]
+        """Each run's macro-average over the corpora."""
+        return [macro_average([result.metrics for result in run]) for run in self.results]
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
-        return mean_metrics(self.run_metrics)
+        """The mean over the runs. A score that is undefined in a run counts there as 0."""
+        runs = self.run_metrics
+        return {key: mean_score([run[key] for run in runs]) for key in runs[0]}
 
     @cached_property
     def sd(self) -> dict[str, dict[str, float]] | None:
-        """Over runs, with n - 1, if there are several."""
-        runs = [metrics_to_dict(metrics) for metrics in self.run_metrics]
-        if not runs[1:]:
+        """Each figure's sample standard deviation over the runs, if there are several."""
+        if len(self.results) == 1:
             return None
+        runs = [metrics_to_dict(metrics) for metrics in self.run_metrics]
         return {
-            name: {part: stdev(run[name][part] for run in runs) for part in parts}
-            for name, parts in runs[0].items()
+            key: {part: stdev(run[key][part] for run in runs) for part in parts}
+            for key, parts in runs[0].items()
         }
 
     @property
     def failed(self) -> list[str]:
-        each = (result.failed for run in self.results for result in run)
-        return list(dict.fromkeys(name for failed in each for name in failed))
+        """The names of the documents for which some run gave no output."""
+        names = (name for result in chain(*self.results) for name in result.failed)
+        return list(dict.fromkeys(names))
 
     @property
     def repairs(self) -> list[dict[str, Any]]:
-        return [repair for run in self.results for result in run for repair in result.repairs]
+        """Each change that was made to a language model's answers."""
+        return [repair for result in chain(*self.results) for repair in result.repairs]
 
     @property
     def differs(self) -> bool:
-        """From the reference system."""
+        """Whether it differs significantly from the reference system."""
         return _is_significant(self.p_value)
 
     def to_dict(self) -> dict[str, Any]:
-        runs = zip(self.run_names, map(metrics_to_dict, self.run_metrics), strict=False)
-        more = {"sd": self.sd, "runs": [{"name": name, "metrics": own} for name, own in runs]}
-        return {
-            "name": self.name,
-            "metrics": metrics_to_dict(self.metrics),
-            "conll_other_singletons": self.conll_other_singletons,
-            "difference": self.difference,
-            "interval": self.interval and list(self.interval),
-            "difference_interval": self.difference_interval and list(self.difference_interval),
-            "p_value": self.p_value,
-            "p_uncorrected": self.p_uncorrected,
-            "failed": self.failed,
-            **({"repairs": self.repairs} if self.repairs else {}),
-        } | (more if self.run_names else {})
+        """Return this system's entry in the JSON of a comparison."""
+        data: dict[str, Any] = {"name": self.name, "metrics": metrics_to_dict(self.metrics)}
+        data |= _fields_to_dict(self, ("conll_other_singletons", "difference", "interval"))
+        data |= _fields_to_dict(self, (*TEST_FIELDS, "failed"))
+        if self.repairs:
+            data["repairs"] = self.repairs
+        if self.run_names:
+            runs = zip(self.run_names, map(metrics_to_dict, self.run_metrics), strict=False)
+            data |= {"sd": self.sd, "runs": [{"name": name, "metrics": run} for name, run in runs]}
+        return data
 
 
 class Pair(NamedTuple):
-    """A system set against a reference. Wins, ties and losses count documents."""
+    """A system compared with a reference system. Wins, ties and losses count documents."""
 
     system: str
     reference: str
@@ -112,75 +123,67 @@ class Pair(NamedTuple):
     wins: int
     ties: int
     losses: int
-    difference_interval: "Interval | None" = None
+    difference_interval: Interval | None = None
     p_value: float | None = None
     p_uncorrected: float | None = None
 
     @property
     def holds(self) -> bool:
+        """Whether the difference is significant."""
         return _is_significant(self.p_value)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each system's figures, in the order given. Over several corpora, they are macro-averages."""
+    """The figures of several systems. Over several corpora, they are macro-averages.
+
+    Attributes:
+        systems: Each system's figures, in the order given: `name`, `metrics`, `interval`,
+            `difference`, `p_value` and more.
+        signature: One line that names the settings, the keys and the version.
+        warnings: Faults in the input that did not stop the comparison.
+        pairs: Each tested pair of systems, with its difference and the documents won and lost.
+        corpora: The comparison on each corpus, by name, if there are several.
+        usage: The requests and tokens that each resolver used.
+    """
 
     systems: Sequence[SystemResult]
     signature: str
     warnings: Sequence[str]
     pairs: Sequence[Pair] = ()
-    # By name, if there are several.
     corpora: "Mapping[str, Comparison]" = field(default_factory=dict)
-    # By resolver, the requests and tokens of this run.
     usage: Mapping[str, Mapping[str, int]] = field(default_factory=dict, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `compare --format json` prints. Times are left out, so that it is repeatable."""
-        corpora = [{"name": name, **one._figures()} for name, one in self.corpora.items()]
-        head = {
-            "version": JSON_VERSION,
-            "signature": self.signature,
-            "warnings": list(self.warnings),
-        }
-        return head | self._figures() | ({"corpora": corpora} if corpora else {})
+        """Convert the comparison to plain data. Times are left out, so that it is repeatable.
+
+        Returns:
+            What `harness compare --format json` prints.
+        """
+        corpora = [{"name": name, **corpus._figures()} for name, corpus in self.corpora.items()]
+        data = json_header(self.signature, self.warnings) | self._figures()
+        return data | ({"corpora": corpora} if corpora else {})
 
     def _figures(self) -> dict[str, Any]:
-        return {
-            "signature": self.signature,
-            "systems": [system.to_dict() for system in self.systems],
-            "pairs": [
-                pair._asdict()
-                | {
-                    "difference_interval": pair.difference_interval
-                    and list(pair.difference_interval)
-                }
-                for pair in self.pairs
-            ],
-        }
+        systems = [system.to_dict() for system in self.systems]
+        pairs = [_fields_to_dict(pair, Pair._fields) for pair in self.pairs]
+        return {"signature": self.signature, "systems": systems, "pairs": pairs}
 
     def _repr_html_(self) -> str:
-        from scorer.notebook import html_table, percent
-
-        metrics = *CONLL, "conll"
+        keys = *CONLL, "conll"
         rows = [
             [
                 system.name,
-                *(percent(one.systems[at].metrics["conll"].f1) for one in self.corpora.values()),
-                *(percent(system.metrics[name].f1) for name in metrics),
+                *(percent(c.systems[index].metrics["conll"].f1) for c in self.corpora.values()),
+                *(percent(system.metrics[key].f1) for key in keys),
                 " to ".join(map(percent, system.interval or [None])),
                 percent(system.difference),
                 "–" if system.p_value is None else f"{system.p_value:.4f}",
             ]
-            for at, system in enumerate(self.systems)
+            for index, system in enumerate(self.systems)
         ]
-        header = (
-            "system",
-            *self.corpora,
-            *(TITLES[name] for name in metrics),
-            "95% interval",
-            "Δ",
-            "p",
-        )
+        titles = [METRICS[key].title for key in keys]
+        header = "system", *self.corpora, *titles, "95% interval", "Δ", "p"
         return html_table(header, rows, self.signature, self.warnings)
 
 

@@ -75,4 +75,4 @@ class Evaluator(Run):
         return Result(self.scoring, documents, self.inputs, self.log.warnings)
 
     def signature(self, documents: Sequence[DocumentScore], **more: str) -> str:
-        return signature(self.scoring, documents, self.inputs | more)
+        return signature([self.result(documents)], self.inputs | more)

@@ -1,4 +1,4 @@
-"""Holding single mentions and links against the key."""
+"""Check single mentions and links against the key."""
 
 from resolvers import Link
 from scorer import Mention
@@ -8,29 +8,29 @@ from .aligned_output import AlignedOutput
 
 
 class LinkChecker:
-    """Aligns with singletons kept, so that no verdict depends on the rest of the entity."""
+    """Keeps singletons, so that whether a mention matches does not depend on its entity."""
 
-    def __init__(self, graded: AlignedOutput) -> None:
-        self._written = graded.output.written
-        self.alignment = graded.alignment(singletons=True)
-        self._matches = {found.nodes: mention for mention, found in self.alignment.matches.items()}
-        self._first = {
-            mention: first
-            for entity in self.alignment.key
-            for first in [min(entity, key=reading_order)]
-            for mention in entity
-        }
+    def __init__(self, aligned: AlignedOutput) -> None:
+        self._in_response = aligned.output.response_mentions
+        self.alignment = aligned.alignment(singletons=True)
+        self._matches = {match.nodes: mention for mention, match in self.alignment.matches.items()}
+        # For each key mention, the first mention of its entity.
+        self._first: dict[Mention, Mention] = {}
+        for entity in self.alignment.key:
+            self._first |= dict.fromkeys(entity, min(entity, key=reading_order))
 
     def match_of(self, mention: Mention) -> Mention | None:
-        return self._matches.get(self._written.get(mention, mention).nodes)
+        """Return the key mention that a resolver's mention matches."""
+        return self._matches.get(self._in_response.get(mention, mention).nodes)
 
     def is_right(self, link: Link) -> bool | None:
-        """Whether both ends are in one key entity. None if an end is not output."""
-        if link.mention not in self._written or link.antecedent not in self._written:
+        """Tell whether both ends are in one key entity, or None if one is not in the response."""
+        if link.mention not in self._in_response or link.antecedent not in self._in_response:
             return None
-        one, other = self.match_of(link.mention), self.match_of(link.antecedent)
-        return one is not None and other is not None and self._first[one] == self._first[other]
+        mention, antecedent = self.match_of(link.mention), self.match_of(link.antecedent)
+        return bool(mention and antecedent and self._first[mention] == self._first[antecedent])
 
     def had_antecedent(self, mention: Mention) -> bool:
+        """Tell whether the key has this mention, and an earlier one of the same entity."""
         match = self.match_of(mention)
         return match is not None and self._first[match] != match

@@ -1,4 +1,4 @@
-"""Scoring a folder of responses against a folder of keys, as CRAC ranks its systems."""
+"""Score a folder of responses against a folder of keys, as CRAC ranks its systems."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,48 +10,41 @@ from scorer import InputError, Result, Score
 from scorer.fingerprint import short_hash
 from scorer.formats.folders import visible_files
 from scorer.formats.names import stem
+from scorer.macro_average import macro_average, matching_warnings
 from scorer.problems import Place, quoted
-from scorer.result import JSON_VERSION, metrics_to_dict, signature
-
-from .comparison import mean_metrics
+from scorer.result import json_header, metrics_to_dict, signature
 
 
 @dataclass(frozen=True)
 class PairedFolders:
+    """The result of each dataset, by name, and their macro-average."""
+
     results: Mapping[str, Result]
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
-        return mean_metrics([result.metrics for result in self.results.values()])
+        return macro_average([result.metrics for result in self.results.values()])
 
     @property
     def signature(self) -> str:
         results = list(self.results.values())
         keys = short_hash(result.inputs["key"].encode() for result in results)
-        documents = [document for result in results for document in result.documents]
-        inputs = {"datasets": str(len(results)), "key": keys}
-        return signature(results[0].settings, documents, inputs)
+        return signature(results, {"datasets": str(len(results)), "key": keys})
 
     @property
     def warnings(self) -> list[str]:
-        return [warning for result in self.results.values() for warning in result.warnings]
+        warnings = [warning for result in self.results.values() for warning in result.warnings]
+        return warnings + matching_warnings(result.settings for result in self.results.values())
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "version": JSON_VERSION,
-            "signature": self.signature,
-            "warnings": self.warnings,
-            "metrics": metrics_to_dict(self.metrics),
-            "datasets": [
-                {
-                    "name": name,
-                    "signature": one.signature,
-                    "metrics": metrics_to_dict(one.metrics),
-                    "failed": one.failed,
-                }
-                for name, one in self.results.items()
-            ],
-        }
+        """Return what `harness score --format json` prints for two folders."""
+        datasets = [
+            {"name": name, "signature": result.signature}
+            | {"metrics": metrics_to_dict(result.metrics), "failed": result.failed}
+            for name, result in self.results.items()
+        ]
+        header = json_header(self.signature, self.warnings)
+        return header | {"metrics": metrics_to_dict(self.metrics), "datasets": datasets}
 
 
 def _by_name(folder: Path) -> dict[str, Path]:
@@ -69,18 +62,10 @@ def _by_name(folder: Path) -> dict[str, Path]:
 def score_folders(
     key_folder: Path, response_folder: Path, score: Callable[[Path, Path], Result]
 ) -> PairedFolders:
-    """Files pair by their names without extensions, so the two sides may differ in format."""
+    """Score each pair of files with one name. Their extensions, and so formats, may differ."""
     keys, responses = _by_name(key_folder), _by_name(response_folder)
-    for own, other, folder in (keys, responses, response_folder), (responses, keys, key_folder):
-        for name in sorted(own.keys() - other.keys()):
+    for files, others, folder in (keys, responses, response_folder), (responses, keys, key_folder):
+        for name in sorted(files.keys() - others.keys()):
             cause = f"{folder} has no file named {quoted(name, 200)} to pair with this one."
-            raise InputError(f"{cause} Add it, or remove this one.", Place(str(own[name])))
-    results = {name: score(path, responses[name]) for name, path in keys.items()}
-    matches = {result.settings.match: name for name, result in results.items()}
-    if "head" in matches and "exact" in matches:
-        raise InputError(
-            "this key has neither heads nor trees, while others do, and a mean over different "
-            "kinds of matching says nothing. Use --match exact.",
-            Place(str(keys[matches["exact"]])),
-        )
-    return PairedFolders(results)
+            raise InputError(f"{cause} Add it, or remove this one.", Place(str(files[name])))
+    return PairedFolders({name: score(path, responses[name]) for name, path in keys.items()})

@@ -1,1 +1,1 @@
-"""Many corpora and many runs of each system; probes."""
+# TEMP-ALIAS: delete this folder
