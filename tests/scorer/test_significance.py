@@ -133,3 +133,19 @@ def test_a_difference_beyond_the_spread_of_runs_is_found():
     systems = [simulated(random, (10, 20), 5, 0.01, lead) for lead in (0, 0.1)]
     _, (test,) = significance(systems, [(0, 1)], seed=0)
     assert test.p_value < 0.01 and test.difference_interval[0] > 0
+
+
+def steady_runs(*scores):
+    """Runs that each have one score on all 12 documents, so that only the runs vary."""
+    counts = (dict.fromkeys(CONLL, Counts(score, 1, score, 1)) for score in scores)
+    return [[Result(Settings(), [DocumentScore(None, None, run)] * 12)] for run in counts]
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (1, 0)], ids=["reference varies", "system varies"])
+def test_the_variance_between_runs_counts_on_either_side(pair):
+    other = steady_runs(0.55)
+    _, (steady,) = significance([steady_runs(0.5, 0.5, 0.5), other], [pair], seed=0)
+    _, (varying,) = significance([steady_runs(0.3, 0.5, 0.7), other], [pair], seed=0)
+    assert steady.p_value < 0.01
+    assert varying.p_value > 0.5
+    assert varying.difference_interval[0] < 0 < varying.difference_interval[1]

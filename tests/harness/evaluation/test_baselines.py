@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from ..support import ROOT, assert_refused, run, run_json
+from ...support import ROOT, assert_refused, run, run_json
 
 
 @pytest.fixture
@@ -71,3 +71,11 @@ def test_corpora_of_one_name_get_a_baseline_each(pinned, write, tmp_path, sample
     ]
     (row,) = run_json("check", "--corpus", "b/dev.conllu", cwd=tmp_path)["systems"]
     assert (row["system"], row["state"]) == ("giant", "same")
+
+
+def test_a_baseline_that_lacks_a_newer_metric_still_holds(pinned):
+    stored = json.loads(pinned.read_text())
+    del stored["systems"][0]["metrics"]["lea"]
+    pinned.write_text(json.dumps(stored))
+    (row,) = run_json("check", pinned.parent)["systems"]
+    assert row["state"] == "same"

@@ -13,7 +13,7 @@ import harness
 import scorer
 from scorer import Document, InputError
 
-from ..support import SAMPLE, assert_refused, run, run_json, unavailable
+from ...support import SAMPLE, assert_refused, run, run_json, unavailable
 
 NOISE = {"good": 0.1, "poor": 0.5, "twin_&": 0.1}
 CORPORA, SEEDS = ("a", "b_1", "c"), range(5)
