@@ -19,12 +19,14 @@ NEW_FILE = """
 from ..counts import Counts
 
 def quarter(overlaps):
-    return Counts(1, 4, 1, 4)
+    right = 4 if overlaps.key_sizes == overlaps.response_sizes else 1
+    return Counts(right, 4, right, 4)
 """
 NEW_ROW = '    Metric("new_one", "Quarter", "throwaway.quarter"),\n'
 COMMANDS = {
-    "score": "score a.conllu a.conllu",
-    "score json": "score a.conllu a.conllu --format json",
+    "resolve": "resolve a.conllu --resolver giant -o b.conllu",
+    "score": "score a.conllu b.conllu",
+    "score json": "score a.conllu b.conllu --format json",
     "compare": "compare giant --metrics new_one --save run.json",
     "stored json": "compare run.json --format json",
     "check": "check --update --system giant",
