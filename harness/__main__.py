@@ -9,6 +9,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _start() -> None:
+    # These imports are slow, so they wait until Ctrl-C and errors can be handled.
     from scorer.exits import run
 
     def command() -> None:

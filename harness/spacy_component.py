@@ -1,91 +1,92 @@
 """The spaCy component `coref_harness`, which spaCy finds through an entry point."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import tee
-from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
-if TYPE_CHECKING:
-    from .analysis.cast import Profile
-    from .pipeline.output import Output
-    from .pipeline.trial import Trial
-    from .plugins.loading import LoadedResolver
+from scorer.problems import Place
+from scorer.spacing import Span
 
-_Found = list[tuple["Profile", list[tuple[int, int]]]]
+from .corpora.sources import Text
+from .pipeline.inputs import PreparedDocument
+from .pipeline.pipeline import Run
+from .pipeline.settings import RunSettings
+from .plugins.loading import LoadedResolver
+from .plugins.output import Output
+from .plugins.resolver import Resolver
+from .plugins.resolver_cache import keep_loaded
+from .plugins.systems import resolver_named, without_votes
+from .products.cast import CastEntry, cast_of
+from .writers import render_output
+
 _DEFAULTS = {"resolver": "sieve", "parser": None, "prefix": "coref_clusters", "singletons": False}
 
 
 class Entities:
-    """It reads only `doc.text`. The harness is imported late, since every pipeline loads this."""
+    """Resolves `doc.text`, and stores each entity in `doc.spans` as `PREFIX_1`, `PREFIX_2`, ..."""
 
     def __init__(self, resolver: str, parser: str | None, prefix: str, singletons: bool) -> None:
-        from .plugins.systems import resolver_named
-
         self._resolver, self._parser = resolver_named(resolver), parser
-        self._prefix, self._least = prefix, 1 if singletons else 2
+        self._prefix, self._singletons = prefix, singletons
+        self._loaded: list[LoadedResolver] = []
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_loaded"}
-
-    @cached_property
-    def _loaded(self) -> "list[LoadedResolver]":
-        from .plugins.resolver_cache import keep_loaded
-        from .plugins.systems import Predictions, without_votes
-
-        return [
-            keep_loaded(one)
-            for one in without_votes([self._resolver])
-            if not isinstance(one, Predictions)
-        ]
+        return vars(self) | {"_loaded": []}
 
     def __call__(self, doc: Doc) -> Doc:
         (done,) = self.pipe([doc])
         return done
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
-        from scorer.problems import Place
-
-        from .corpora.sources import Text
-        from .pipeline.run import Run
-        from .pipeline.settings import RunSettings
-        from .pipeline.writers import rendered
-
-        self._loaded  # noqa: B018 (so that a model is read once, and not for each call)
+        """Yield each of `docs` with its entities. The resolver chooses its own batch size."""
+        run, resolver = Run(RunSettings(parser=self._parser)), self._resolver
+        # Holding these keeps the models loaded between calls.
+        self._loaded = [
+            keep_loaded(s) for s in without_votes([resolver]) if isinstance(s, Resolver)
+        ]
         docs, copies = tee(docs)
         texts = (
-            Text(doc.text, f"text-{at}", Place(f"<doc {at}>")) for at, doc in enumerate(copies, 1)
+            Text(doc.text, f"text-{n}", Place(f"<doc {n}>")) for n, doc in enumerate(copies, 1)
         )
-        run, resolver = Run(RunSettings(parser=self._parser)), self._resolver
-        for found in run.over(texts, [resolver], partial(rendered, _entities, resolver)):
-            yield self._annotated(next(docs), found)
-        run.log.pass_to_python()
+        for entities in run.over(texts, [resolver], partial(render_output, _entities, resolver)):
+            yield self._annotate(next(docs), entities)
+        run.log.emit_python_warnings()
 
-    def _annotated(self, doc: Doc, found: _Found) -> Doc:
+    def _annotate(self, doc: Doc, entities: list[tuple[CastEntry, list[Span]]]) -> Doc:
         for key in [key for key in doc.spans if key.rpartition("_")[0] == self._prefix]:
             del doc.spans[key]
-        shown = (entity for entity in found if entity[0].mentions >= self._least)
-        for number, (profile, ranges) in enumerate(shown, 1):
-            spans = (doc.char_span(*one, alignment_mode="expand") for one in ranges)
-            key, known = f"{self._prefix}_{number}", {"name": profile.name, "type": profile.type}
-            doc.spans[key] = SpanGroup(doc, name=key, attrs=known, spans=list(filter(None, spans)))
+        shown = (entity for entity in entities if self._singletons or len(entity[1]) > 1)
+        for number, (entry, offsets) in enumerate(shown, 1):
+            spans = (doc.char_span(start, end, alignment_mode="expand") for start, end in offsets)
+            key, attrs = f"{self._prefix}_{number}", {"name": entry.name, "type": entry.type}
+            doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=list(filter(None, spans)))
         return doc
 
 
-def _entities(trial: "Trial", output: "Output") -> _Found:
-    from .analysis.cast import profiles
-
-    offsets = trial.as_written.offsets
-    ranges = (
-        [(offsets[m.start][0], offsets[m.end - 1][1]) for m in one] for one in output.entities
-    )
-    return list(zip(profiles(trial.as_written, output.entities), ranges, strict=True))
+def _entities(prepared: PreparedDocument, output: Output) -> list[tuple[CastEntry, list[Span]]]:
+    """Return each entity's name and type, and its mentions' character offsets."""
+    document, offsets = prepared.as_written, prepared.as_written.offsets
+    return [
+        (entry, [(offsets[m.start][0], offsets[m.end - 1][1]) for m in entity])
+        for entry, entity in zip(cast_of(document, output.entities), output.entities, strict=True)
+    ]
 
 
 @Language.factory("coref_harness", default_config=_DEFAULTS, assigns=["doc.spans"])
 def make_component(
     nlp: Language, name: str, resolver: str, parser: str | None, prefix: str, singletons: bool
 ) -> Entities:
+    """Build the component for `nlp.add_pipe("coref_harness")`.
+
+    Args:
+        nlp: The spaCy pipeline.
+        name: The component's name in it.
+        resolver: A resolver with any options, as `--resolver` takes it.
+        parser: As `--parser`.
+        prefix: The start of the keys in `doc.spans`.
+        singletons: Whether to keep entities that have one mention.
+    """
     return Entities(resolver, parser, prefix, singletons)

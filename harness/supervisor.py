@@ -1,7 +1,7 @@
 """Ending a command promptly and cleanly, whatever a resolver does.
 
 The command runs in a child of this small process, which no resolver's code can block or end. It
-hears signals at once, reports a child that died without a word, and leaves no process behind.
+handles signals at once, reports a child that crashed, and leaves no process behind.
 """
 
 import mmap
@@ -11,48 +11,51 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from threading import Thread
 
 INTERRUPTED = 130
-_DIED = 2
-_SECONDS_TO_CLEAN_UP = 1.0
+_CRASHED = 2
+_SECONDS_TO_CLEAN_UP, _SECONDS_TO_DIE, _POLL_SECONDS = 1.0, 0.3, 0.1
 _SLOTS, _SLOT_SIZE = 256, 512
 _FINISHED = _SLOTS * _SLOT_SIZE
-# Shared with forked processes: a slot for what each is doing, then whether the command finished.
-_board = mmap.mmap(-1, _FINISHED + 1)
+# Memory shared with forked processes: a slot for each one's activity, then a byte that is set when
+# the command has finished.
+_shared = mmap.mmap(-1, _FINISHED + 1)
 
 
 @contextmanager
-def doing(what: str) -> Iterator[None]:
-    """Leave word of what is running, in case the process dies in it."""
+def activity(what: str) -> Iterator[None]:
+    """Record what this process is running, for the error message if it crashes."""
     start = os.getpid() % _SLOTS * _SLOT_SIZE
     slot = slice(start, start + _SLOT_SIZE)
-    before, _board[slot] = _board[slot], what.encode()[:_SLOT_SIZE].ljust(_SLOT_SIZE, b"\0")
+    before, _shared[slot] = _shared[slot], what.encode()[:_SLOT_SIZE].ljust(_SLOT_SIZE, b"\0")
     try:
         yield
     finally:
-        _board[slot] = before
+        _shared[slot] = before
 
 
-def last_words() -> str:
-    """A sentence on what was running, or nothing. It is cleared, since it is then over."""
-    notes = _board[:_FINISHED].decode(errors="ignore").replace("\0", "\n").splitlines()
-    _board[:_FINISHED] = bytes(_FINISHED)
+def describe_activity() -> str:
+    """Return a sentence about what was running, if anything, and clear the record."""
+    notes = _shared[:_FINISHED].decode(errors="ignore").replace("\0", "\n").splitlines()
+    _shared[:_FINISHED] = bytes(_FINISHED)
     running = "; ".join(filter(None, notes))
     return f" It was running {running}." if running else ""
 
 
-def _stop_signals() -> list[signal.Signals]:
-    """Those that are ignored, as under `nohup`, stay so."""
+def stop_signals() -> list[signal.Signals]:
+    """Return the signals that stop a command, without any that are ignored, as under `nohup`."""
     names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
     numbers = [signal.Signals[name] for name in names]
     return [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
 
 
 def supervise(command: Callable[[], object]) -> None:
+    """Run the command in a child process, where the system can fork, and exit as it does."""
     if not hasattr(os, "fork"):
         command()
         return
-    stops = _stop_signals()
+    stops = stop_signals()
     signal.pthread_sigmask(signal.SIG_BLOCK, stops)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     supervisor = os.getpid()
@@ -61,45 +64,46 @@ def supervise(command: Callable[[], object]) -> None:
     for number in stops:
         signal.signal(number, _interrupt)
     try:
-        end_with(supervisor)
+        exit_with_parent(supervisor)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
         command()
     except KeyboardInterrupt:
-        _abandon(INTERRUPTED)
+        _exit_now(INTERRUPTED)
     except SystemExit as ending:
         if isinstance(ending.code, int) and ending.code:
-            _abandon(ending.code)
+            _exit_now(ending.code)
         raise
     finally:
-        _board[_FINISHED] = 1
+        _shared[_FINISHED] = 1
 
 
 def _interrupt(number: int, frame: object) -> None:
-    for one in _stop_signals():
-        signal.signal(one, lambda *_: None)
+    for stop in stop_signals():
+        signal.signal(stop, lambda *_: None)
     # An import or a destructor that is interrupted may print a traceback of its own.
-    _silence()
+    _silence_stderr()
     raise KeyboardInterrupt
 
 
-def _silence() -> None:
+def _silence_stderr() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
-def _abandon(status: int) -> None:
+def _exit_now(status: int) -> None:
     """Exit without waiting for threads or workers, which may be busy for long."""
-    _board[_FINISHED] = 1
+    _shared[_FINISHED] = 1
     with suppress(OSError, ValueError, AttributeError):
         sys.stderr.flush()
-    _silence()
+    _silence_stderr()
     _kill_descendants()
     os._exit(status)
 
 
 def _kill_descendants(wait: bool = True) -> None:
+    # Imported here, since it would delay every command's handling of Ctrl-C.
     import psutil
 
-    # All are stopped first, or one could start a child that outlives it unseen.
+    # Suspend them all first, or one could start a child that is missed.
     stopped: set[psutil.Process] = set()
     with suppress(psutil.Error):
         while running := set(psutil.Process().children(recursive=True)) - stopped:
@@ -112,17 +116,16 @@ def _kill_descendants(wait: bool = True) -> None:
             process.kill()
     if wait:
         with suppress(psutil.Error):
-            psutil.wait_procs(psutil.Process().children(), timeout=0.3)
+            psutil.wait_procs(psutil.Process().children(), timeout=_SECONDS_TO_DIE)
 
 
-def end_with(parent: int) -> None:
-    """Have this process and its own children end soon after the parent, even if that is killed."""
-    from threading import Thread
+def exit_with_parent(parent: int) -> None:
+    """End this process and its children soon after the parent ends, even if it is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
-            time.sleep(0.1)
-        _silence()
+            time.sleep(_POLL_SECONDS)
+        _silence_stderr()
         _kill_descendants()
         os._exit(INTERRUPTED)
 
@@ -133,7 +136,7 @@ def _watch(child: int, stops: list[signal.Signals]) -> int:
     """Wait for the child, and return the status to exit with."""
     interrupted = False
 
-    def pass_on(number: int, frame: object) -> None:
+    def forward(number: int, frame: object) -> None:
         nonlocal interrupted
         if not interrupted:
             interrupted = True
@@ -141,27 +144,26 @@ def _watch(child: int, stops: list[signal.Signals]) -> int:
             with suppress(ProcessLookupError):
                 os.kill(child, number)
 
-    def insist(number: int, frame: object) -> None:
-        _kill_descendants(wait=False)
-
-    signal.signal(signal.SIGALRM, insist)
+    signal.signal(signal.SIGALRM, lambda *_: _kill_descendants(wait=False))
     for number in stops:
-        signal.signal(number, pass_on)
+        signal.signal(number, forward)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     signal.pthread_sigmask(signal.SIG_BLOCK, [*stops, signal.SIGALRM])
-    if status and (interrupted or (_board[_FINISHED] and status == INTERRUPTED)):
+    if status and (interrupted or (_shared[_FINISHED] and status == INTERRUPTED)):
         return _report("interrupted.", INTERRUPTED)
-    if _board[_FINISHED] and status >= 0:
+    if _shared[_FINISHED] and status >= 0:
         return status
     how = f"was ended by a signal ({signal.strsignal(-status)})" if status < 0 else "exited"
     hint = " It may have run out of memory." * (status == -signal.SIGKILL)
-    return _report(f"the process {how} before its work was done.{last_words()}{hint}", _DIED)
+    return _report(
+        f"the process {how} before its work was done.{describe_activity()}{hint}", _CRASHED
+    )
 
 
 def _report(message: str, status: int) -> int:
     # A progress bar may have been left with the cursor hidden.
-    tidy = "\r\x1b[K\x1b[?25h" * os.isatty(2)
+    reset_terminal = "\r\x1b[K\x1b[?25h" * os.isatty(2)
     with suppress(OSError):
-        os.write(2, f"{tidy}error: {message}\n".encode())
+        os.write(2, f"{reset_terminal}error: {message}\n".encode())
     return status

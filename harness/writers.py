@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from scorer import Mention
-from scorer.formats import conll2012_writer, conllu_writer, jsonl_writer
+from scorer.formats import conll2012, conllu_writer, jsonl
+from scorer.formats.conllu_format import as_conllu
 from scorer.formats.conllu_lines import chunk_of
 from scorer.formats.names import stem
 
@@ -20,11 +21,13 @@ R = TypeVar("R")
 def render_output(
     render: Callable[[PreparedDocument, Output], R], resolver: Resolver, prepared: PreparedDocument
 ) -> R:
+    """Run the resolver and render its output. With `partial`, it is what `Run.over` takes."""
     return render(prepared, prepared.output(resolver))
 
 
 def as_record(prepared: PreparedDocument, output: Output) -> dict[str, Any]:
-    record = jsonl_writer.record_of(output.response, output.entities, partial(_reason, output))
+    """Return the JSON lines record, with the reason for each link."""
+    record = jsonl.record_of(output.response, output.entities, partial(_reason, output))
     repairs = [repair._asdict() for repair in output.response.repairs]
     return record | {name: v for name, v in (("failed", output.failed), ("repairs", repairs)) if v}
 
@@ -39,7 +42,7 @@ def _reason(output: Output, mention: Mention) -> dict[str, Any]:
 
 
 def _as_jsonl(prepared: PreparedDocument, output: Output) -> str:
-    return jsonl_writer.line_of(as_record(prepared, output))
+    return jsonl.line_of(as_record(prepared, output))
 
 
 def _as_conllu(prepared: PreparedDocument, output: Output) -> str:
@@ -47,14 +50,14 @@ def _as_conllu(prepared: PreparedDocument, output: Output) -> str:
     return conllu_writer.write(
         prepared.document.chunk or chunk_of(prepared.parsed),
         output.response,
-        conllu_writer.noting(lambda annotation: passes.get(annotation.nodes, "")),
+        conllu_writer.default_style(lambda annotation: passes.get(annotation.nodes, "")),
     )
 
 
 def _as_conll2012(prepared: PreparedDocument, output: Output) -> str:
     document, parsed = output.response, prepared.parsed
     tagged = replace(document, sentences=parsed.sentences, rows=document.rows or parsed.rows)
-    return conll2012_writer.write(tagged, document.id or stem(document.place.path))
+    return conll2012.write(tagged, document.id or stem(document.place.path))
 
 
 WRITERS: dict[str, Callable[[PreparedDocument, Output], str]] = {
@@ -68,8 +71,6 @@ def with_new_trees(prepared: PreparedDocument) -> str:
     """CoNLL-U with the parser's tags and trees. Comments, empty nodes and entities stay."""
     document = prepared.document
     if not document.chunk:
-        from scorer.formats.writing import as_conllu
-
         return as_conllu(prepared.parsed, prepared.number)
     if not document.word_lines:
         return "".join(document.chunk.lines)

@@ -8,8 +8,10 @@ _GITHUB = "https://raw.githubusercontent.com/"
 
 
 class Release(NamedTuple):
+    """A published data set."""
+
     title: str
-    # Of the folder that holds its files.
+    # The address of the folder that holds its files.
     url: str
     licence: str
     citation: str
@@ -17,9 +19,11 @@ class Release(NamedTuple):
 
 
 class Corpus(NamedTuple):
+    """One part of a release, such as its dev set."""
+
     release: Release
     part: str
-    # By name, each with its SHA-256.
+    # Maps each file's name to its SHA-256.
     files: dict[str, str]
 
     @property
@@ -73,6 +77,7 @@ RELEASES = {
 
 @cache
 def catalogue() -> dict[str, Corpus]:
+    """Return every corpus and probe by name."""
     corpora: dict[str, Corpus] = {}
     for line in Path(__file__).with_name("pins.txt").read_text(encoding="utf-8").splitlines():
         sha256, path = line.split()
@@ -83,4 +88,5 @@ def catalogue() -> dict[str, Corpus]:
 
 
 def annotated_corpora() -> dict[str, Corpus]:
+    """Return the corpora that `--corpus` accepts."""
     return {name: corpus for name, corpus in catalogue().items() if not corpus.release.is_probe}

@@ -24,36 +24,36 @@ def is_named(corpus: object) -> bool:
 
 
 def locate(corpus: FilePath) -> FilePath:
-    """The file or files that a corpus name or a path stands for, downloaded if need be."""
+    """Return the file or files for a corpus name or a path, downloading them if need be."""
     if corpus == SAMPLE:
         return SAMPLE_PATH
     if is_named(corpus):
         files = files_of_corpus(annotated_corpora()[str(corpus)])
-        return FileSet(str(corpus), tuple(files)) if files[1:] else files[0]
+        return FileSet(str(corpus), tuple(files)) if len(files) > 1 else files[0]
     path = Path(corpus)
     if corpus != STDIN and str(corpus) == path.stem and not path.exists():
         hint = suggestion(path.stem, [SAMPLE, *annotated_corpora()])
-        raise InputError(f"{quoted(path.stem, 200)} is neither a corpus nor a file. {hint}")
+        raise InputError(f"{quoted(path.stem)} is neither a corpus nor a file. {hint}")
     return corpus
 
 
 def names_by_file() -> dict[str, str]:
-    """For the corpora that are one file."""
-    single = ((name, [*one.files]) for name, one in annotated_corpora().items())
-    return {files[0]: name for name, files in single if not files[1:]}
+    """Map a file's name to its corpus, for the corpora that are one file."""
+    corpora = annotated_corpora().items()
+    return {file: name for name, c in corpora if len(c.files) == 1 for file in c.files}
 
 
 def name_of(path: Path) -> str | None:
-    """The corpus of which this file is a true copy."""
+    """Return the name of the corpus that this file is an exact copy of, if any."""
     name = names_by_file().get(path.name)
     return name if name and _is_intact(path, annotated_corpora()[name]) else None
 
 
 def files_of_corpus(corpus: Corpus) -> list[Path]:
+    """Return the corpus's files: local copies where there are any, and otherwise downloads."""
     local = {name: _local_copy(name, corpus) for name in corpus.files}
-    return (
-        _downloaded(corpus, local) if None in local.values() else list(filter(None, local.values()))
-    )
+    paths = [path for path in local.values() if path]
+    return paths if len(paths) == len(local) else _downloaded(corpus, local)
 
 
 def _is_intact(path: Path, corpus: Corpus) -> bool:
@@ -75,6 +75,7 @@ def _local_copy(name: str, corpus: Corpus) -> Path | None:
 
 
 def _downloaded(corpus: Corpus, local: dict[str, Path | None]) -> list[Path]:
+    # Imported here, since it loads an HTTP library that other commands don't need.
     import pooch
 
     paths = [path or Path(pooch.os_cache("coref-harness"), name) for name, path in local.items()]

@@ -7,24 +7,25 @@ from scorer.document import Chunk
 from scorer.formats import conllu
 from scorer.formats.folders import is_folder
 from scorer.formats.lines import display_name
-from scorer.formats.names import CONLLU, format_by_name
-from scorer.formats.reading import annotated, annotated_in, checked, open_lines
+from scorer.formats.names import CONLLU
+from scorer.formats.reading import check_documents, open_lines, read_annotated, warn_if_no_mentions
+from scorer.formats.table import format_by_name
 from scorer.problems import Log
 
 _UNPARSED = "unparsed"
 
 
 def read_predictions(path: str, log: Log, format: str | None) -> Iterator[Document]:
-    """Each document has its id and place, but must be passed through `parse_prediction`."""
+    """Yield the documents, some with only an id and a place until `parse_prediction` is called."""
     if format or is_folder(path) or format_by_name(path) != CONLLU:
-        return annotated_in(path, log, format, is_key=False)
+        return read_annotated(path, log, format, is_key=False)
     name = display_name(path)
     documents = _lazily(conllu.split(open_lines(path)[1], name), log)
-    return annotated(checked(documents, name, log), name, log)
+    return warn_if_no_mentions(check_documents(documents, name, log), name, log)
 
 
 def _lazily(chunks: Iterable[Chunk], log: Log) -> Iterator[Document]:
-    """Those up to the first mention are parsed, which shows that the file is not empty."""
+    """Parse only up to the first mention, which shows that the file is annotated."""
     chunks = iter(chunks)
     for chunk in chunks:
         yield (document := conllu.parse(chunk, log, is_key=False))
@@ -37,5 +38,6 @@ def _lazily(chunks: Iterable[Chunk], log: Log) -> Iterator[Document]:
 
 
 def parse_prediction(document: Document, log: Log) -> Document:
+    """Finish reading a document from `read_predictions`."""
     is_unparsed = document.format == _UNPARSED
     return conllu.parse(document.chunk, log, False) if is_unparsed and document.chunk else document

@@ -1,8 +1,8 @@
-"""Several corpora, each under its name."""
+"""Naming the corpora of a run that has several."""
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from scorer import InputError
@@ -10,15 +10,15 @@ from scorer.formats.folders import files_in, is_folder
 from scorer.formats.lines import FilePath
 from scorer.formats.names import stem
 from scorer.formats.reading import read_documents
-from scorer.problems import FullLog, quoted
+from scorer.problems import CollectingLog, quoted
 
 from .named import is_named
 
 
 def corpora_named(given: Iterable[FilePath]) -> dict[str, FilePath]:
-    """A folder is one corpus if each of its files holds one document, and otherwise one a file."""
+    """Name each corpus. In a folder of files with several documents, each file is a corpus."""
     corpora: dict[str, FilePath] = {}
-    for name, corpus in (pair for one in given for pair in _corpora_in(one)):
+    for name, corpus in chain.from_iterable(map(_corpora_in, given)):
         if os.fspath(corpora.setdefault(name, corpus)) != os.fspath(corpus):
             cause = f"{corpora[name]} and {corpus} are both named {quoted(name)}."
             raise InputError(f"{cause} Rename one, or give the folder that holds both.")
@@ -29,7 +29,7 @@ def _corpora_in(corpus: FilePath) -> Iterator[tuple[str, FilePath]]:
     if is_named(corpus) or not is_folder(corpus):
         yield stem(corpus), corpus
         return
-    files = files_in(Path(corpus), FullLog())
+    files = files_in(Path(corpus), CollectingLog())
     if not any(map(_holds_several, files)):
         yield Path(corpus).resolve().name, corpus
         return
@@ -38,4 +38,4 @@ def _corpora_in(corpus: FilePath) -> Iterator[tuple[str, FilePath]]:
 
 
 def _holds_several(path: Path) -> bool:
-    return len(list(islice(read_documents(path, FullLog()), 2))) > 1
+    return len(list(islice(read_documents(path, CollectingLog()), 2))) > 1

@@ -14,14 +14,17 @@ from scorer.formats import conll2012, conllu
 from scorer.formats.conllu_lines import one_line
 from scorer.formats.folders import files_in, is_folder
 from scorer.formats.lines import STDIN, FilePath, display_name, read_lines
-from scorer.formats.names import CONLLU, CRAC_TEXT, format_by_name, stem
-from scorer.formats.reading import Documents, annotated_in, empty_file, open_lines, read_documents
+from scorer.formats.names import CONLLU, CRAC_TEXT, stem
+from scorer.formats.reading import Documents, empty_file, open_lines, read_annotated, read_documents
+from scorer.formats.table import format_by_name
 from scorer.problems import Log, Place
 
 from .named import locate
 
-_LINES_LOOKED_AT = 1000
-# Also a word line whose tabs have become spaces, so that it gets CoNLL-U's message.
+# How many lines are read to guess a file's format.
+_SNIFFED_LINES = 1000
+_CHARACTERS_PER_WORD = 5
+# It also matches a word line with spaces for tabs, so that the CoNLL-U reader reports that.
 _CONLLU_LINE = re.compile(
     r"\ufeff?(#\s*(newdoc|sent_id\s*=|global\.)|[0-9][0-9.-]*(\t[^\t]*){8}|1( +\S+){5} +[0-9]+ )"
 )
@@ -29,6 +32,8 @@ _JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"')
 
 
 class Text(NamedTuple):
+    """A document of plain text."""
+
     content: str
     id: str
     place: Place
@@ -38,21 +43,22 @@ Source: TypeAlias = Chunk | Text | Document
 
 
 def read_corpus(corpus: Documents, log: Log, format: str | None = None) -> Iterator[Document]:
-    """Annotated documents in memory, or those of a name, a file or a folder."""
-    return annotated_in(locate(corpus) if isinstance(corpus, str) else corpus, log, format)
+    """Yield the annotated documents of a named corpus, a file, a folder or an iterable."""
+    return read_annotated(locate(corpus) if isinstance(corpus, str) else corpus, log, format)
 
 
 def files_of(paths: Iterable[FilePath], log: Log) -> list[FilePath]:
-    return [one for path in paths for one in (files_in(path, log) if is_folder(path) else [path])]
+    """Return the paths, replacing each folder with its files."""
+    return [file for path in paths for file in (files_in(path, log) if is_folder(path) else [path])]
 
 
 def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | InputError]:
-    """A fault that ends the reading of one file is yielded, since other files can follow it."""
+    """Yield each document. A file's error is yielded too, so that a run can go on to the next."""
     files = files_of(paths, log)
     for path in files:
         try:
             for source in _sources(path, log):
-                yield _named(source, stem(path)) if files[1:] else source
+                yield _named(source, stem(path)) if len(files) > 1 else source
         except InputError as error:
             yield error
 
@@ -60,10 +66,10 @@ def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | Input
 def _sources(path: FilePath, log: Log) -> Iterator[Source]:
     name, format = display_name(path), format_by_name(path)
     if format not in (None, CRAC_TEXT):
-        format, found = open_lines(path)
-        return chunks_of(found, name) if format == CONLLU else read_documents(path, log)
+        format, content = open_lines(path)
+        return chunks_of(content, name) if format == CONLLU else read_documents(path, log)
     lines = read_lines(path)
-    first = list(islice(lines, _LINES_LOOKED_AT))
+    first = list(islice(lines, _SNIFFED_LINES))
     if _is_conllu(first) and (format is None or open_lines(path)[0] == CONLLU):
         return chunks_of(chain(first, lines), name)
     if format is None and (_JSON.match("".join(first)) or any(map(conll2012.BEGIN.match, first))):
@@ -81,7 +87,8 @@ def _is_conllu(lines: Iterable[str]) -> bool:
 
 
 def string_sources(content: str) -> Iterator[Source]:
-    if _is_conllu(islice(io.StringIO(content, newline=""), _LINES_LOOKED_AT)):
+    """Yield the documents in a string of CoNLL-U or plain text."""
+    if _is_conllu(islice(io.StringIO(content, newline=""), _SNIFFED_LINES)):
         return chunks_of(io.StringIO(content, newline=""), "<string>")
     if format_by_name(content) and len(content.split()) == 1:
         raise InputError("a string is the content itself. For a file, give a pathlib.Path.")
@@ -89,6 +96,7 @@ def string_sources(content: str) -> Iterator[Source]:
 
 
 def chunks_of(lines: Iterable[str], name: str) -> Iterator[Chunk]:
+    """Cut CoNLL-U lines into documents. It is an error if there are no words."""
     has_words = False
     for chunk in conllu.split(lines, name):
         has_words = has_words or conllu.has_nodes(chunk.lines)
@@ -102,23 +110,26 @@ def id_of(source: Source) -> str | None:
 
 
 def size_of(source: Source) -> int:
-    """Roughly, in words."""
+    """Estimate the number of words."""
     if isinstance(source, Text):
-        return len(source.content) // 5
+        return len(source.content) // _CHARACTERS_PER_WORD
     return len(source.lines if isinstance(source, Chunk) else source.forms)
 
 
 def _named(source: Source, name: str) -> Source:
-    """Where several files are joined, one without `# newdoc` would run into the one before."""
+    """Give a document an id, without which it would merge with the previous one in the output."""
     if isinstance(source, Document):
         return source if source.id else replace(source, id=f"{name}-{source.place.line or 1}")
     if isinstance(source, Text) or conllu.opens_document(source.lines):
         return source
-    return conllu.opened(source, f"# newdoc id = {one_line(name)}")
+    return conllu.with_newdoc(source, f"# newdoc id = {one_line(name)}")
 
 
 def count_documents(paths: Iterable[FilePath], texts: bool) -> int | None:
-    """For a progress bar. None if an input can be read only once. `texts` reads .txt as text."""
+    """Count documents for a progress bar, or return None if an input can be read only once.
+
+    With `texts`, a .txt file is plain text and not an annotated format.
+    """
     try:
         files = files_of(paths, Log())
         if not all(path != STDIN and Path(path).is_file() for path in files):

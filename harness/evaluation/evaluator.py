@@ -1,4 +1,4 @@
-"""A run over an annotated corpus: the ground of every command that evaluates."""
+"""A run over an annotated corpus, which every command that evaluates is built on."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -13,16 +13,16 @@ from scorer.result import DocumentScore, signature
 from scorer.settings import Settings
 
 from ..corpora.sources import Source, read_corpus
-from ..pipeline.run import Run
+from ..pipeline.inputs import PreparedDocument
+from ..pipeline.pipeline import Run
 from ..pipeline.settings import RunSettings
-from ..pipeline.trial import Trial
 from ..plugins.systems import Predictions, System, without_votes
 
 R = TypeVar("R")
 
 
 class Evaluator(Run):
-    """The signature's parts are complete once the pass is over."""
+    """A `Run` whose documents are keys. Its signature is complete once the pass is over."""
 
     def __init__(
         self,
@@ -39,12 +39,11 @@ class Evaluator(Run):
     def each(
         self,
         systems: Sequence[System],
-        examine: Callable[[Trial], R],
+        examine: Callable[[PreparedDocument], R],
         wants_trees: bool | None = None,
     ) -> Iterator[R]:
-        files = {
-            system.path for system in without_votes(systems) if isinstance(system, Predictions)
-        }
+        """As `Run.over`, with the corpus's documents as the sources."""
+        files = {s.path for s in without_votes(systems) if isinstance(s, Predictions)}
         if [self.corpus, self.settings.trees, *files].count(STDIN) > 1:
             raise InputError("only one file can come from stdin.")
         selfcheck.check_examples()
@@ -58,7 +57,7 @@ class Evaluator(Run):
         return self.scoring
 
     def _lacks_gold_mentions(self) -> None:
-        """Reading the key has warned of it."""
+        """Do nothing: reading the key has already given a warning."""
 
     @property
     def documents(self) -> int:
@@ -66,6 +65,7 @@ class Evaluator(Run):
 
     @property
     def inputs(self) -> dict[str, str]:
+        """The parts of the signature that identify the key, the mentions and the trees."""
         inputs = {"mentions": "gold"} if self.settings.gold_mentions else {}
         inputs["key"] = short_hash(self._key_digests)
         inputs |= {"trees": short_hash(self.tree_digests)} if self.tree_digests else {}

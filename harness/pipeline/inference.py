@@ -73,7 +73,7 @@ class ResolverInput:
             for n, entity in enumerate(ordered, 1)
             for m in entity
         ]
-        response = replace(self.document, annotations=annotations, repairs=resolution.repairs)
+        response = replace(self.document.with_annotations(annotations), repairs=resolution.repairs)
         return Output(system, self.document, response, resolution, final, seconds)
 
 

@@ -17,7 +17,7 @@ from scorer.pairing import align_words
 from scorer.problems import BufferedLog, Place
 from scorer.repair.record import summary
 from scorer.settings import Settings
-from scorer.spacing import Written
+from scorer.spacing import RunningText
 
 from ..corpora.predictions import parse_prediction
 from ..corpora.sources import Source, Text
@@ -80,7 +80,7 @@ class PreparedDocument:
         source = raw.source
         if isinstance(source, Text):
             source = Document(
-                source.id, (), place=source.place, written=Written(source.content, ())
+                source.id, (), place=source.place, written=RunningText(source.content, ())
             )
         elif isinstance(source, Chunk):
             source = conllu.parse(source, self.log)
@@ -164,8 +164,7 @@ class PreparedDocument:
         return given.output(vote.name, given.mentions(None), resolution, seconds)
 
     def _failed(self, system: System) -> Output:
-        empty = replace(self.document, annotations=())
-        return Output(system.name, self.document, empty, failed=True)
+        return Output(system.name, self.document, self.document.with_annotations(), failed=True)
 
     @staticmethod
     def resolve_batch(batch: Sequence["PreparedDocument"], loaded: LoadedResolver) -> None:

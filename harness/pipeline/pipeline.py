@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, tee
 from math import inf
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
@@ -170,7 +170,7 @@ class Run:
         for number, source in enumerate(sources, 1):
             predictions = {path: next(documents) for path, documents in files.items()}
             if trees := next(tree_pairs)[1] if tree_pairs else None:
-                self.tree_digests.append(digest(replace(trees, annotations=())))
+                self.tree_digests.append(digest(trees.with_annotations()))
             # A file with character offsets is cut into words at its mentions, which reveals them.
             has_offsets = isinstance(source, Document) and source.format in BY_CHARACTERS
             is_text = isinstance(source, Text) or (has_offsets and needs_words)

@@ -1,4 +1,4 @@
-"""Everything about a run but its documents and its systems."""
+"""The settings of a run, in a module that is quick to import for the command line."""
 
 from dataclasses import dataclass, field
 
@@ -9,6 +9,8 @@ from scorer.settings import Settings
 
 @dataclass(frozen=True)
 class RunSettings:
+    """The options that commands share. Most fields are named after their flags."""
+
     scoring: Settings = field(default_factory=Settings)
     trees: FilePath | None = None
     parser: str | None = None

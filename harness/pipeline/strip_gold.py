@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 
 from scorer import Document, InputError, Mention, SelfCheckError, Sentence
-from scorer.document import Entity, Node, is_empty, reading_order
+from scorer.document import Entity, Node, is_empty, reading_order, sentences_of
 from scorer.formats import conllu
 from scorer.heads import with_heads
 from scorer.problems import CollectingLog, Log
@@ -26,7 +26,7 @@ def strip_gold(document: Document) -> Document:
     """
     if document.forms and not any(document.forms):
         raise InputError("the file does not give the words, which resolvers need.", document.place)
-    sentences = document.sentences or ([Sentence(0, len(document.forms))] if document.forms else [])
+    sentences = sentences_of(document) if document.forms else ()
     stripped = Document(
         id=None,
         forms=tuple(document.forms),
@@ -70,7 +70,7 @@ def check_stripped(stripped: Document, key: Document, parsed: Document) -> None:
     if chunk := key.chunk:
         bare = conllu.parse(chunk._replace(lines=list(_unannotated(chunk.lines))), CollectingLog())
     else:
-        bare = replace(key, annotations=())
+        bare = key.with_annotations()
     expected = strip_gold(bare if parsed is key else with_trees(bare, parsed))
     for field in fields(Document):
         if getattr(stripped, field.name) != getattr(expected, field.name):

@@ -8,50 +8,52 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from functools import cache, partial
+from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
 import resolvers
-from scorer.formats.names import format_by_name
+from scorer.formats.table import format_by_name
 from scorer.problems import InputError, Log, Place, quoted, suggestion
 
 from .errors import MAX_NAME_LENGTH, ResolverError, resolver_errors, resolver_label
 
 ENTRY_POINT_GROUP = "coref_harness.resolvers"
 VOTE = "vote"
-_NEED_SETTING_UP = ("command", "learned", "llm", VOTE)
-_NO_RESOLVERS = ("contract", "english", "metered", "neural")
+_HASH_DIGITS = 12
+_NEED_SETUP = ("command", "learned", "llm", VOTE)
+_NOT_RESOLVERS = ("contract", "english", "metered", "neural")
 
 
 @cache
 def built_in() -> dict[str, Callable[[], ModuleType]]:
+    """Map each built-in resolver's name to a function that imports it."""
     return {
         module.name.replace("_", "-"): partial(importlib.import_module, f"resolvers.{module.name}")
         for module in pkgutil.iter_modules(resolvers.__path__)
-        if not module.name.startswith("_") and module.name not in _NO_RESOLVERS
+        if not module.name.startswith("_") and module.name not in _NOT_RESOLVERS
     }
 
 
 def _installed() -> dict[str, Callable[[], ModuleType]]:
-    from importlib.metadata import entry_points
-
     return {point.name: point.load for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
 def available() -> dict[str, Callable[[], ModuleType]]:
-    """Each name with the call that imports it. An installed package cannot replace a built-in."""
+    """As `built_in`, with installed resolvers too. These cannot replace a built-in one."""
     return dict(sorted((_installed() | built_in()).items()))
 
 
 def self_contained() -> list[str]:
-    """The resolvers that run as they are, with no option, extra or download."""
-    return [name for name in available() if name not in _NEED_SETTING_UP]
+    """Return the resolvers that run with no option, extra or download."""
+    return [name for name in available() if name not in _NEED_SETUP]
 
 
 def note_hidden(names: Iterable[str], log: Log) -> None:
-    own = built_in().keys() & {name.replace("_", "-") for name in names}
-    for name in _installed() if own else ():
-        if name.replace("_", "-") in own:
+    """Warn of installed resolvers that have the name of a built-in one among `names`."""
+    used = built_in().keys() & {name.replace("_", "-") for name in names}
+    for name in _installed() if used else ():
+        if name.replace("_", "-") in used:
             cause = (
                 f"the installed resolver {quoted(name)} is hidden by the built-in one of that "
                 "name. Rename its entry point, or give the path of its .py file."
@@ -60,12 +62,9 @@ def note_hidden(names: Iterable[str], log: Log) -> None:
 
 
 def is_resolver(name: str) -> bool:
-    # Looking through the installed packages takes a while, and a file's name is none of theirs.
-    return name.endswith(".py") or (not _is_data_file(name) and _importer(name) is not None)
-
-
-def _is_data_file(name: str) -> bool:
-    return format_by_name(name) is not None and os.path.isfile(name)  # noqa: PTH113
+    """Return whether the name is a resolver's, and not that of a file of predictions."""
+    is_data_file = format_by_name(name) is not None and os.path.isfile(name)  # noqa: PTH113
+    return name.endswith(".py") or (not is_data_file and _importer(name) is not None)
 
 
 def _importer(name: str) -> Callable[[], ModuleType] | None:
@@ -73,16 +72,13 @@ def _importer(name: str) -> Callable[[], ModuleType] | None:
 
 
 def import_resolver(name: str) -> ModuleType:
-    if name.endswith(".py"):
-        if not Path(name).is_file():
-            raise InputError(f"{name}: no such resolver file.")
-        importer: Callable[[], ModuleType] | None = partial(_import_file, Path(name))
-    else:
-        importer = _importer(name)
+    """Import a resolver by its name or the path of its `.py` file."""
+    importer = partial(_import_file, Path(name)) if name.endswith(".py") else _importer(name)
+    if name.endswith(".py") and not Path(name).is_file():
+        raise InputError(f"{name}: no such resolver file.")
     if importer is None:
-        raise InputError(
-            f"there is no resolver {quoted(name, MAX_NAME_LENGTH)}. {suggestion(name, available())}"
-        )
+        hint = suggestion(name, available())
+        raise InputError(f"there is no resolver {quoted(name, MAX_NAME_LENGTH)}. {hint}")
     # What a module prints as it loads must not end up among the results.
     with resolver_errors(name, "to load"), redirect_stdout(sys.stderr):
         module = importer()
@@ -97,9 +93,9 @@ def import_resolver(name: str) -> ModuleType:
 
 def _import_file(path: Path) -> ModuleType:
     # Named after its path, so that it shadows no other module; dataclasses need it registered.
-    name = "resolver_" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
+    name = "resolver_" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:_HASH_DIGITS]
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    # Not through cached bytecode, which misses an edit within the same second.
+    # Compile it afresh, since cached bytecode misses an edit within the same second.
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module

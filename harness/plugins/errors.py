@@ -39,7 +39,7 @@ def resolver_errors(name: str, action: str) -> Iterator[None]:
     `action` completes "the resolver failed ...", as "to load" or "on dev.conllu" do.
     """
     try:
-        with supervisor.doing(printable(f"{resolver_label(name)} ({action})")):
+        with supervisor.activity(printable(f"{resolver_label(name)} ({action})")):
             yield
     except InputError as error:
         # Our own errors already give the cause and the remedy, so they need no file and line.

@@ -1,4 +1,4 @@
-"""Options as text, such as `window=2,deixis=on`, into a resolver's dataclass."""
+"""Converting options between text, such as `window=2,deixis=on`, and a resolver's dataclass."""
 
 import dataclasses
 import os
@@ -13,28 +13,29 @@ from resolvers.contract import CorpusPath
 from scorer.problems import InputError, quoted
 
 from ..corpora.named import locate
+from .errors import MAX_NAME_LENGTH
 
-_SWITCH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(
-    ("off", "false", "no", "0"), False
-)
+_TRUE, _FALSE = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
+_SWITCH = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 _QUOTED = r'"(?:[^"]|"")*"'
 _OPTION = re.compile(rf"([^=,]+)=\s*({_QUOTED}(?=\s*(?:,|\Z))|[^,]*)\s*(?:,(?!\Z)|\Z)")
 _COLLECTIONS = {tuple: tuple, list: list, set: set, frozenset: frozenset, Sequence: tuple}
 
 
 def parse(text: str, spec: str) -> dict[str, str]:
-    """A value that holds a comma stands in double quotes, within which "" is one quote."""
+    """Read `name=value,...`. A value with a comma is double-quoted, as in CSV."""
     options: dict[str, str] = {}
-    at = 0
-    while at < len(text):
-        found = _OPTION.match(text, at)
-        if not found or (name := found[1].strip().replace("-", "_")) in options:
+    start = 0
+    while start < len(text):
+        match = _OPTION.match(text, start)
+        if not match or (name := match[1].strip().replace("-", "_")) in options:
+            option = text[start:].partition(",")[0]
             raise InputError(
-                f"bad option {quoted(text[at:].partition(',')[0])} in {quoted(spec, 200)}. Give "
+                f"bad option {quoted(option)} in {quoted(spec, MAX_NAME_LENGTH)}. Give "
                 "each once, as in sieve:window=2,deixis=off. A value with a comma needs double "
                 "quotes that the shell leaves in place, as in 'mine.py:layers=\"2,6\"'."
             )
-        value, at = found[2].strip(), found.end()
+        value, start = match[2].strip(), match.end()
         options[name] = _unquoted(value) if "," in value else value
     return options
 
@@ -44,14 +45,13 @@ def _unquoted(value: str) -> str:
 
 
 def as_text(options: Iterable[tuple[str, str]], separator: str = ",") -> str:
-    def written(value: str) -> str:
-        return '"{}"'.format(value.replace('"', '""')) if "," in value else value
-
-    return separator.join(f"{name}={written(value)}" for name, value in options)
+    """Write options so that `parse` reads them back."""
+    values = ((name, '"' + v.replace('"', '""') + '"' if "," in v else v) for name, v in options)
+    return separator.join(f"{name}={value}" for name, value in values)
 
 
 def show(value: object) -> str:
-    """A value as a user would type it, but for any quotes."""
+    """Return a value as a user would type it, without quotes."""
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, tuple | list | set | frozenset):
@@ -61,7 +61,7 @@ def show(value: object) -> str:
 
 
 def defaults(options: type | None) -> dict[str, str]:
-    """Each option's name, with its default or "?" if it has none."""
+    """Map each option to its default as text, or to "?" if it has none."""
     return {
         field.name: "?" if field.default is dataclasses.MISSING else show(field.default)
         for field in (dataclasses.fields(options) if options else ())
@@ -69,18 +69,19 @@ def defaults(options: type | None) -> dict[str, str]:
 
 
 def switches(options: type | None) -> set[str]:
+    """Return the names of the on/off options."""
     kinds = get_type_hints(options) if options else {}
     return {name for name, kind in kinds.items() if kind is bool}
 
 
 def build(options: type, given: Mapping[str, str], owner: str) -> Any:
-    """An instance with those of the given options that are its fields."""
+    """Build the dataclass from those `given` options that it has. Errors name `owner`."""
     try:
         kinds = get_type_hints(options)
         names = [name for name in defaults(options) if name in given]
         return options(**{name: _convert(name, given[name], kinds[name]) for name in names})
     except (ValueError, TypeError, NameError) as error:
-        raise InputError(f"bad options for {quoted(owner, 200)}: {error}.") from None
+        raise InputError(f"bad options for {quoted(owner, MAX_NAME_LENGTH)}: {error}.") from None
 
 
 def _convert(name: str, text: str, kind: Any) -> object:

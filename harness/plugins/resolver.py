@@ -1,11 +1,11 @@
-"""A resolver with its options, as it is named and sent to workers."""
+"""A resolver as the user named it, with its options."""
 
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from threading import RLock
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 from resolvers.english.detection import MentionOptions
 from scorer import InputError
@@ -15,9 +15,6 @@ from . import options as option_text
 from .discovery import import_resolver
 from .errors import resolver_errors, resolver_label
 
-if TYPE_CHECKING:
-    from .systems import System
-
 DETECTOR = "detector."
 # A caller's executor may run threads, and a module must still be imported only once.
 _IMPORTING = RLock()
@@ -25,9 +22,22 @@ _modules: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
-class Resolver:
-    """Small enough to send to a worker, which loads the code itself on first use."""
+class Predictions:
+    """A file of predictions, which can be scored wherever a resolver can."""
 
+    path: str
+    label: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.label or self.path
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """A reference to a resolver. It can be sent to a worker, which imports the code itself."""
+
+    # A resolver's name, or the path of a `.py` file.
     source: str
     options: tuple[tuple[str, str], ...] = ()
     label: str | None = None
@@ -35,7 +45,7 @@ class Resolver:
     function: Callable[..., Any] | None = field(default=None, compare=False)
     # The working directory in which a `.py` file was named.
     folder: str = field(default_factory=os.getcwd)
-    # New for each naming, so that a later call reads the code and the model again.
+    # Unique to each time a resolver is named, so that a later run reloads its code and model.
     token: str = field(default_factory=lambda: os.urandom(8).hex())
     # For a vote, which combines their outputs and is never loaded itself.
     voters: "tuple[System, ...]" = ()
@@ -63,26 +73,36 @@ class Resolver:
 
     @property
     def option_defaults(self) -> dict[str, str]:
-        kind = self._options_class
+        """Each option with its default, as text."""
+        options_class = self._options_class
         with resolver_errors(self.name, "to load"):
-            return option_text.defaults(kind)
+            return option_text.defaults(options_class)
 
     @property
     def mention_options(self) -> MentionOptions:
-        """A name that the resolver has too is its alone, unless there too it is a switch."""
-        own = self.option_defaults.keys() - option_text.switches(self._options_class)
-        given = {name: value for name, value in self.options if name not in own}
+        """The mention detector's options.
+
+        If the resolver has an option of the same name, only the resolver gets it, unless it is an
+        on/off switch. The prefix `detector.` always means the detector's.
+        """
+        reserved = self.option_defaults.keys() - option_text.switches(self._options_class)
+        given = {name: value for name, value in self.options if name not in reserved}
         given |= {n.removeprefix(DETECTOR): v for n, v in self.options if n.startswith(DETECTOR)}
         options: MentionOptions = option_text.build(MentionOptions, given, self.name)
         return options
 
     def built_options(self) -> Any:
-        """A message names no other option, since one may hold a secret."""
-        kind = self._options_class
-        return option_text.build(kind, dict(self.options), self.source) if kind else None
+        """Return the resolver's `Options`. Errors quote no other option, which may be a secret."""
+        options_class = self._options_class
+        return (
+            option_text.build(options_class, dict(self.options), self.source)
+            if options_class
+            else None
+        )
 
     def with_options(self, changes: Mapping[str, object]) -> "Resolver":
-        options = dict(self.options) | {name: option_text.show(to) for name, to in changes.items()}
+        """Return a copy with these options changed, after checking all names and values."""
+        options = dict(self.options) | {name: option_text.show(v) for name, v in changes.items()}
         changed = replace(self, options=tuple(options.items()))
         detector = option_text.defaults(MentionOptions)
         known = [*changed.option_defaults, *detector]
@@ -97,3 +117,6 @@ class Resolver:
     def forget_module(self) -> None:
         """Drop a `.py` file's module, which may hold a model."""
         _modules.pop(self.token, None)
+
+
+System: TypeAlias = Resolver | Predictions

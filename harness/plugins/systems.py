@@ -1,40 +1,32 @@
-"""What a SYSTEM names: a resolver with its options, a function, or a file of predictions."""
+"""Reading a SYSTEM argument: a resolver with its options, a function, or a file of predictions."""
 
 import csv
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from scorer import InputError
 from scorer.formats.lines import STDIN, FilePath
-from scorer.formats.names import format_by_name
+from scorer.formats.table import format_by_name
 from scorer.problems import quoted, suggestion
 
 from . import options
 from .discovery import VOTE, available, is_resolver
+from .errors import MAX_NAME_LENGTH
+from .resolver import Predictions as Predictions
 from .resolver import Resolver
+from .resolver import System as System
 
 _LABELLED = re.compile(r"([^=:/\\]+)=(.+)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Predictions:
-    path: str
-    label: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.label or self.path
-
-
-System: TypeAlias = Resolver | Predictions
 Spec: TypeAlias = FilePath | Callable[..., Any]
 
 
 def _split(spec: str) -> tuple[str, str]:
-    """A path may hold colons of its own, and an option's value may hold anything."""
+    """Split a name from its options. Both a path and an option's value may contain colons."""
     name, _, text = spec.partition(":")
     if name == VOTE or ("=" in text and is_resolver(name)):
         return name, text
@@ -47,6 +39,7 @@ def _split(spec: str) -> tuple[str, str]:
 
 
 def resolver_named(spec: Spec) -> Resolver:
+    """Return the resolver for a function, or for text such as `sieve:window=2`."""
     if callable(spec):
         return Resolver(getattr(spec, "__name__", type(spec).__name__), function=spec)
     source, text = _split(os.fspath(spec))
@@ -56,15 +49,13 @@ def resolver_named(spec: Spec) -> Resolver:
 
 
 def _vote(text: str) -> Resolver:
-    """Its systems are quoted as options are, but whole: vote:arkref,"sieve:a=1,b=2",least=1."""
-    items = [
-        item.strip()
-        for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
-    ]
-    own = [item for item in items if item.startswith("least=")]
-    voters = tuple(_system_named(item) for item in items if item and item not in own)
+    """Read a vote's systems and options, as in `arkref,"sieve:a=1,b=2",least=1`."""
+    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    items = [item.strip() for item in row]
+    least = [item for item in items if item.startswith("least=")]
+    voters = tuple(_system_named(item) for item in items if item and item not in least)
     vote = Resolver(VOTE, label=f"{VOTE}:{text}", voters=voters)
-    vote = vote.with_options(options.parse(",".join(own), text))
+    vote = vote.with_options(options.parse(",".join(least), text))
     if len({voter.name for voter in voters}) < max(len(voters), 2, vote.built_options().least or 0):
         raise InputError(
             "a vote needs two or more systems with different names, and at least as many as "
@@ -74,32 +65,34 @@ def _vote(text: str) -> Resolver:
 
 
 def without_votes(systems: Iterable[System]) -> Iterator[System]:
-    """With each vote's voters in its place."""
+    """Yield the systems, replacing each vote with its voters."""
     for system in systems:
         voters = system.voters if isinstance(system, Resolver) else ()
         yield from without_votes(voters) if voters else [system]
 
 
 def shared_voters(systems: Sequence[System]) -> dict[Resolver, Resolver]:
-    """From each voter, and each system of the same name and options, to the first of them."""
-    votes = [one for one in systems if isinstance(one, Resolver) and one.voters]
-    voters = {replace(one, token="") for one in without_votes(votes) if isinstance(one, Resolver)}
+    """Map each resolver that is also a voter to its first occurrence, so that it runs only once."""
+    votes = [system for system in systems if isinstance(system, Resolver) and system.voters]
+    voters = {replace(v, token="") for v in without_votes(votes) if isinstance(v, Resolver)}
     first: dict[Resolver, Resolver] = {}
     return {
-        one: first.setdefault(alike, one)
-        for one in without_votes(systems)
-        if isinstance(one, Resolver) and not one.function
-        if (alike := replace(one, token="")) in voters
+        system: first.setdefault(same, system)
+        for system in without_votes(systems)
+        if isinstance(system, Resolver) and not system.function
+        if (same := replace(system, token="")) in voters
     }
 
 
 def systems_named(specs: Iterable[Spec] | Mapping[str, Spec]) -> list[System]:
+    """Return the system for each spec. The keys of a mapping become labels."""
     if isinstance(specs, Mapping):
         return [replace(_system_named(specs[label]), label=str(label)) for label in specs]
     return [_system_named(spec) for spec in specs]
 
 
 def split_label(spec: str) -> tuple[str | None, str]:
+    """Split `LABEL=SYSTEM`, unless the spec is the name of a file."""
     labelled = _LABELLED.fullmatch(spec)
     if labelled and not _is_on_disk(spec, _split(spec)[0]):
         return labelled[1], labelled[2]
@@ -122,7 +115,7 @@ def _system_named(spec: Spec) -> System:
     if spec == STDIN or format_by_name(spec) or "/" in spec or _is_on_disk(spec):
         return Predictions(spec)
     hint = suggestion(name, available())
-    raise InputError(f"{quoted(name, 200)} is neither a resolver nor a file. {hint}")
+    raise InputError(f"{quoted(name, MAX_NAME_LENGTH)} is neither a resolver nor a file. {hint}")
 
 
 def _is_on_disk(*paths: str) -> bool:

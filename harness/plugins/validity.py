@@ -1,4 +1,4 @@
-"""Holding what a resolver returns to the contract."""
+"""Checking a resolver's result against the contract."""
 
 from collections.abc import Collection, Mapping, Set
 from itertools import pairwise
@@ -8,7 +8,7 @@ from resolvers import Decision, Link, Mention, Resolution
 
 
 def contract_violation(resolution: object, size: int, supplied: Set[Mention]) -> str | None:
-    """The first way in which a result is not a valid resolution of `size` words."""
+    """Describe the first fault in a result for `size` words and the `supplied` mentions, if any."""
     if not isinstance(resolution, Resolution):
         return f"it returned {type(resolution).__name__}, not a Resolution"
     parts = resolution.entities, resolution.links, resolution.hidden, resolution.decisions
@@ -22,7 +22,7 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
         for mention in entity:
             if not isinstance(mention, Mention) or not isinstance(mention.nodes, tuple):
                 return f"{mention!r} is not a Mention with a tuple of nodes"
-            if mention not in supplied and not _is_sound(mention, size):
+            if mention not in supplied and not _is_valid(mention, size):
                 return f"{mention!r} needs rising word positions under {size}, its head among them"
             if mention.nodes in spans:
                 return f"the span of {mention!r} is given twice"
@@ -45,7 +45,7 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
     return None
 
 
-def _is_sound(mention: Mention, size: int) -> bool:
+def _is_valid(mention: Mention, size: int) -> bool:
     nodes = mention.nodes
     return (
         all(type(node) is int for node in (*nodes, mention.head))

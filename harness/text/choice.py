@@ -18,18 +18,19 @@ _PARSING = RLock()
 
 
 def pinned(name: str | os.PathLike[str]) -> str:
-    """The name as a worker in another directory needs it."""
+    """Make a parser's path absolute, for workers in another directory."""
     return ENGLISH if name == ENGLISH else str(Path(name).absolute())
 
 
 @contextmanager
 def use_parser(name: str) -> Iterator[Parser]:
-    # As released, a UDPipe model's file may have this name.
+    """Yield the parser for this thread alone. It is loaded again only if its files change."""
+    # A UDPipe model in a file of that name takes precedence.
     is_shipped = name == ENGLISH and not Path(name).is_file()
     path = neural.SHIPPED / "parser" if is_shipped else Path(name)
-    files = [file.stat() for file in (path, path / "model.json") if file.is_file()]
+    stats = [file.stat() for file in (path, path / "model.json") if file.is_file()]
     with _PARSING:
-        yield _load(path, tuple((one.st_ino, one.st_size, one.st_mtime_ns) for one in files))
+        yield _load(path, tuple((stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats))
 
 
 @lru_cache(maxsize=2)
@@ -37,6 +38,7 @@ def _load(path: Path, state_of_files: object) -> Parser:
     if not path.is_dir():
         return UDPipe(str(path))
     neural.require("the built-in parser")
+    # Imported here, since it needs the optional torch.
     from .biaffine.parsing import BiaffineParser
 
     return BiaffineParser.read(path)

@@ -1,4 +1,4 @@
-"""Plain text as a parser should see it, with each character's place in the text as it was read."""
+"""Splitting text into paragraphs and normalising it for a parser, keeping character offsets."""
 
 import re
 import unicodedata
@@ -6,26 +6,30 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from scorer.spacing import TYPEWRITER, Span
+from scorer.spacing import ASCII_QUOTES, Span
 
 _INVISIBLE = "\ufeff\u200b\u00ad\u2060"
-_PLAIN = TYPEWRITER | dict.fromkeys(map(ord, _INVISIBLE))
+_PLAIN = ASCII_QUOTES | dict.fromkeys(map(ord, _INVISIBLE))
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 # White space, two single quotes typed for a double one, or a character with its accents.
 _PIECE = re.compile(rf"(\s[\s{_INVISIBLE}]*)|(``|['‘’ʼ]{{2}})|.[\u0300-\u036f]*")
 _EMPHASIS = re.compile(r"(?<![\w*])([_*]{1,3})(?=[^\s_*])[^_*]{0,600}[^\s_*](\1)(?![\w*])")
 _BULLET = re.compile(r"([-*+•‣◦▪●]|#{1,6}|\(?([0-9]{1,2}|[a-z])[.)])\s")
 _LABEL = re.compile(r"((?:[^\W\d][\w.'-]* ){0,2}\w[\w.'-]*): (?=\S)")
-_CLOSED = re.compile(r"[.!?:…][\"')\]]*$")
-# In characters. Longer lines were not wrapped, so each of their breaks is meant.
+_SENTENCE_END = re.compile(r"[.!?:…][\"')\]]*$")
+# Text with lines of more characters than this was not wrapped.
 _WIDEST_WRAP = 130
+# A break is deliberate if the next word would have fitted in this share of the longest line.
+_SHORT_LINE = 0.7
+# Only this many characters at the end of a line are searched for final punctuation.
+_LINE_TAIL = 8
 
 
 class Block(NamedTuple):
     """A paragraph, a heading, an item of a list, a speaker's label or the turn after it."""
 
     plain: str
-    # For each of its characters, the stretch of the text that it stands for.
+    # For each character of `plain`, its span in the original text.
     origins: Sequence[Span]
     speaker: str | None = None
     addressee: str | None = None
@@ -35,50 +39,51 @@ class Block(NamedTuple):
 
 
 def blocks_of(text: str) -> list[Block]:
+    """Return the blocks of a text, with plain quotes, single spaces and no emphasis marks."""
     blocks = [_block(text, *span) for span in _paragraphs(text)]
     return list(_with_speakers([block for block in blocks if block.plain]))
 
 
 def _paragraphs(text: str) -> Iterator[Span]:
-    lines = [(found, found[0].translate(_PLAIN).strip()) for found in _LINE.finditer(text)]
+    lines = [(match, match[0].translate(_PLAIN).strip()) for match in _LINE.finditer(text)]
     for is_blank, group in groupby(lines, key=lambda line: not line[1]):
         if not is_blank:
             places, contents = zip(*group, strict=True)
-            cuts = [0, *_meant_breaks(contents), len(contents)]
+            cuts = [0, *_hard_breaks(contents), len(contents)]
             yield from ((places[a].start(), places[b - 1].end()) for a, b in pairwise(cuts))
 
 
-def _meant_breaks(lines: Sequence[str]) -> Iterator[int]:
-    """The lines that start anew, rather than go on from a line that was only wrapped."""
+def _hard_breaks(lines: Sequence[str]) -> Iterator[int]:
+    """Yield the index of each line that starts a new block, and does not continue a wrapped one."""
     width = max(map(len, lines))
-    is_column = not any(line[0].islower() for line in lines) and not _CLOSED.search(lines[-1])
+    is_column = not any(line[0].islower() for line in lines) and not _SENTENCE_END.search(lines[-1])
     is_list = sum(bool(_BULLET.match(line)) for line in lines) > 1
     is_script = sum(bool(_label(line)) for line in lines) > 1 and bool(_label(lines[0]))
     for at, (before, line) in enumerate(pairwise(lines), 1):
-        had_room = len(before) + 1 + len(line.split()[0]) < 0.7 * width
-        is_closed = bool(_CLOSED.search(before[-8:]))
+        had_room = len(before) + 1 + len(line.split()[0]) < _SHORT_LINE * width
+        ends_sentence = bool(_SENTENCE_END.search(before[-_LINE_TAIL:]))
         may_end = not line[0].islower() and not before.endswith((",", ";", "-", "—"))
         if (
-            (_BULLET.match(line) and (is_list or had_room or is_closed))
-            or (_label(line) and (is_script or is_closed))
+            (_BULLET.match(line) and (is_list or had_room or ends_sentence))
+            or (_label(line) and (is_script or ends_sentence))
             or before.startswith("#")
-            or (may_end and (had_room or is_column or (is_closed and width > _WIDEST_WRAP)))
+            or (may_end and (had_room or is_column or (ends_sentence and width > _WIDEST_WRAP)))
         ):
             yield at
 
 
 def _label(line: str) -> re.Match[str] | None:
-    found = _LABEL.match(line)
-    is_name = found and all(not word[0].islower() for word in found[1].split())
-    return found if is_name and line[0].isupper() else None
+    match = _LABEL.match(line)
+    is_name = match and all(not word[0].islower() for word in match[1].split())
+    return match if is_name and line[0].isupper() else None
 
 
 def _block(text: str, start: int, end: int) -> Block:
     marks = {
         at
-        for found in _EMPHASIS.finditer(text, start, end)
+        for match in _EMPHASIS.finditer(text, start, end)
         for group in (1, 2)
-        for at in range(*found.span(group))
+        for at in range(*match.span(group))
     }
     characters, origins = [], []
     for piece in _PIECE.finditer(text, start, end):
@@ -92,7 +97,10 @@ def _block(text: str, start: int, end: int) -> Block:
 
 
 def _with_speakers(blocks: Sequence[Block]) -> Iterator[Block]:
-    """One label alone, as in *Note:*, names no speaker. A turn is said to the speaker before."""
+    """Split turns from their labels. Each turn is addressed to the previous speaker.
+
+    A text with only one distinct label, such as "Note:", has no speakers.
+    """
     labels = [_label(block.plain) for block in blocks]
     names = list(dict.fromkeys(label[1] for label in labels if label))
     if len(names) < 2:

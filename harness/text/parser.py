@@ -1,4 +1,4 @@
-"""What the pipeline asks of a parser."""
+"""The interface of a parser."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeAlias
@@ -10,7 +10,7 @@ Columns: TypeAlias = Sequence[str]
 
 
 class Token(NamedTuple):
-    """A stretch of text, with the words that it stands for."""
+    """A token of the text with its words, of which a multiword token has several."""
 
     form: str
     words: Sequence[Columns]
@@ -27,7 +27,7 @@ class Parser(Protocol):
     fingerprint: str
 
     def parse_texts(self, texts: Sequence[Sequence[str]]) -> Sequence[Sequence[Paragraph]]:
-        """A text is its paragraphs, each with single spaces and no line break."""
+        """Parse texts, given as paragraphs with single spaces and no line breaks."""
 
     def parse_words(self, documents: Sequence[Document]) -> Sequence[Sequence[Sequence[Columns]]]:
-        """Each document's sentences. Its words are kept, and its sentences if it has any."""
+        """Parse documents, keeping their words and any sentence breaks that they have."""

@@ -1,4 +1,4 @@
-"""From plain text to CoNLL-U, keeping each word's place in the text as it was read."""
+"""From plain text to CoNLL-U, keeping each word's offsets in the original text."""
 
 import re
 from bisect import bisect_left
@@ -11,8 +11,8 @@ from scorer.document import Chunk
 from scorer.formats import conllu
 from scorer.formats.conllu_lines import one_line
 from scorer.formats.lines import BYTE_ORDER_MARK
-from scorer.problems import FullLog, Place
-from scorer.spacing import Span, Written, split_token
+from scorer.problems import CollectingLog, Place
+from scorer.spacing import RunningText, Span, split_token
 
 from .paragraphs import Block
 from .parser import Paragraph, Token
@@ -30,6 +30,7 @@ class ParsedText(NamedTuple):
 def documents_of(
     content: str, name: str, place: Place, blocks: Sequence[Block], parsed: Sequence[Paragraph]
 ) -> ParsedText:
+    """Build the document `name` from a text, its blocks, and the parse of each block."""
     header = [f"# newdoc id = {one_line(name)}\n"]
     lines, plain_lines, spans = list(header), list(header), list[Span]()
     number = 0
@@ -44,19 +45,20 @@ def documents_of(
             for token in tokens:
                 start = block.plain.index(token.form, at)
                 at = start + len(token.form)
-                own = _spans_of(token, start, block)
+                word_spans = _spans_of(token, start, block)
                 is_joined = bool(block.plain[at : at + 1].strip())
                 misc = "SpaceAfter=No" if is_joined else "_"
-                written = _as_written(token, own, content)
+                written = _as_written(token, word_spans, content)
                 rows += _rows(written, misc)
                 text += written.form + " " * (not is_joined)
                 plain_lines += _rows(token, misc)
-                spans += own
+                spans += word_spans
             lines += [*comments, f"# text = {text.rstrip()}\n", *rows, "\n"]
             plain_lines.append("\n")
-    as_read = Written(content, spans)
+    as_read = RunningText(content, spans)
     return ParsedText(
-        _document(lines, place, as_read), _document(plain_lines, place, _as_typed(as_read))
+        _document(lines, place, as_read),
+        _document(plain_lines, place, _normalise_line_ends(as_read)),
     )
 
 
@@ -68,16 +70,18 @@ def _comments(block: Block, name: str, is_first: bool) -> list[str]:
     return [f"# {comment}\n" for comment in comments]
 
 
-def _document(lines: Sequence[str], place: Place, written: Written) -> Document:
-    return replace(conllu.parse(Chunk(lines, place), FullLog()), word_lines=(), written=written)
+def _document(lines: Sequence[str], place: Place, written: RunningText) -> Document:
+    return replace(
+        conllu.parse(Chunk(lines, place), CollectingLog()), word_lines=(), written=written
+    )
 
 
-def _as_typed(written: Written) -> Written:
-    """Without what only the saving of the file put there."""
+def _normalise_line_ends(written: RunningText) -> RunningText:
+    """Drop the byte order mark and make every line end a newline, moving the offsets to match."""
     text, offsets = written
-    dropped = [found.start() for found in re.finditer(f"\r(?=\n)|^{BYTE_ORDER_MARK}", text)]
+    dropped = [match.start() for match in re.finditer(f"\r(?=\n)|^{BYTE_ORDER_MARK}", text)]
     moved = [(a - bisect_left(dropped, a), b - bisect_left(dropped, b)) for a, b in offsets]
-    return Written(_LINE_END.sub("\n", text.removeprefix(BYTE_ORDER_MARK)), moved)
+    return RunningText(_LINE_END.sub("\n", text.removeprefix(BYTE_ORDER_MARK)), moved)
 
 
 def _spans_of(token: Token, start: int, block: Block) -> list[Span]:

@@ -15,11 +15,12 @@ _WORD = regex.compile(
     rf"|n't\b|(?<=\w)'(?:s|d|m|ll|re|ve)\b|{_LETTERS}|[.!?]+|(?=\S)\X",
     regex.V1,
 )
-_ENDING = re.compile(r"[.!?…。！？]+")
-_CLOSING = "\"')]»」"
+_SENTENCE_END = re.compile(r"[.!?…。！？]+")
+_CLOSING_MARKS = "\"')]»」"
 
 
 def split_texts(texts: Sequence[Sequence[str]]) -> list[list[Paragraph]]:
+    """As `Parser.parse_texts`, without tags or trees."""
     return [[list(_sentences(paragraph)) for paragraph in text] for text in texts]
 
 
@@ -28,11 +29,11 @@ def _sentences(paragraph: str) -> Iterator[list[Token]]:
     has_ended = False
     for word in _WORD.finditer(paragraph):
         form, is_spaced = word[0], paragraph[word.start() - 1] == " "
-        if has_ended and (is_spaced or form not in _CLOSING):
+        if has_ended and (is_spaced or form not in _CLOSING_MARKS):
             has_ended = False
             if not form[0].islower() and (is_spaced or not form.isascii()):
                 yield tokens
                 tokens = []
         tokens.append(Token(form, [[str(len(tokens) + 1), form, *"_" * 8]]))
-        has_ended = has_ended or bool(_ENDING.fullmatch(form))
+        has_ended = has_ended or bool(_SENTENCE_END.fullmatch(form))
     yield tokens

@@ -10,28 +10,28 @@ from scorer.problems import Log
 
 from .parser import Columns
 
-# In words.
-_LONGEST_SENTENCE, _PART = 500, 150
+# A sentence of more words than the first number is cut into parts of the second.
+_LONGEST_SENTENCE, _PART_LENGTH = 500, 150
 
 
 def check_trees(document: Document, trees: Document, log: Log) -> None:
+    """Check that `trees` has trees, and the same words and sentences as the document."""
     if trees.forms and not trees.has_tree:
         raise InputError("--trees needs CoNLL-U with HEAD and DEPREL filled in.", trees.place)
     check_words(document, trees, log)
-    for own, other in zip_longest(
-        document.sentences, trees.sentences if document.sentences else ()
-    ):
-        if own.end != other.end:
-            where = document.place_of(own.start)
+    tree_sentences = trees.sentences if document.sentences else ()
+    for sentence, other in zip_longest(document.sentences, tree_sentences):
+        if sentence.end != other.end:
+            where, length = document.place_of(sentence.start), sentence.end - sentence.start
             raise InputError(
-                f"this sentence has {other.end - other.start} words, but {own.end - own.start} in "
+                f"this sentence has {other.end - other.start} words, but {length} in "
                 f"{where.path}, line {where.line}. Parse with the sentence breaks kept.",
                 trees.place_of(other.start),
             )
 
 
 def with_trees(document: Document, trees: Document) -> Document:
-    """LEMMA, UPOS, XPOS, FEATS, HEAD and DEPREL come from `trees`, which has the same words."""
+    """Return the document with the LEMMA, UPOS, XPOS, FEATS, HEAD and DEPREL of `trees`."""
     rows = [
         "\t".join([cells[0], form, *cells[2:8], "_", misc])
         for cells, form, misc in zip(
@@ -53,7 +53,7 @@ def _misc(document: Document) -> Sequence[str]:
 
 
 def split_long_sentences(document: Document) -> Document:
-    """A very long sentence in parts, since rules over a tree take more than linear time.
+    """Cut very long sentences into parts, since rules over a tree take more than linear time.
 
     A word whose parent is in another part becomes a root.
     """
@@ -64,7 +64,9 @@ def split_long_sentences(document: Document) -> Document:
         if sentence.end - sentence.start <= _LONGEST_SENTENCE:
             sentences.append(sentence)
             continue
-        for start, end in pairwise([*range(sentence.start, sentence.end, _PART), sentence.end]):
+        for start, end in pairwise(
+            [*range(sentence.start, sentence.end, _PART_LENGTH), sentence.end]
+        ):
             opens = sentence.opens_paragraph and start == sentence.start
             sentences.append(sentence._replace(start=start, end=end, opens_paragraph=opens))
             for at in range(start, end):
@@ -76,7 +78,8 @@ def split_long_sentences(document: Document) -> Document:
 
 
 def with_parse(document: Document, sentences: Sequence[Sequence[Columns]]) -> Document:
+    """Return the document with a parser's tags and trees."""
     ends = accumulate(map(len, sentences), initial=0)
     rows = ["\t".join(columns) for sentence in sentences for columns in sentence]
-    found = [Sentence(*span) for span in pairwise(ends)]
-    return with_trees(document, replace(document, rows=rows, sentences=found))
+    spans = [Sentence(*span) for span in pairwise(ends)]
+    return with_trees(document, replace(document, rows=rows, sentences=spans))

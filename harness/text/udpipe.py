@@ -15,6 +15,8 @@ MODELS = "UDPipe 1 models are listed at https://ufal.mff.cuni.cz/udpipe/1/models
 
 
 class UDPipe:
+    """A `Parser` that runs the UDPipe model in a file."""
+
     def __init__(self, path: str) -> None:
         try:
             from ufal import udpipe
@@ -42,13 +44,12 @@ class UDPipe:
         tokenizer.setText(paragraph)
         while tokenizer.nextSentence(sentence := self._udpipe.Sentence()):
             words = self._analyse(sentence)
-            joined = {token.idFirst - 1: token for token in sentence.multiwordTokens}
+            multiword = {token.idFirst - 1: token for token in sentence.multiwordTokens}
             tokens, at = [], 0
             while at < len(words):
-                form, end = (
-                    (joined[at].form, joined[at].idLast) if at in joined else (words[at][1], at + 1)
-                )
-                tokens.append(Token(form, words[at:end]))
+                token = multiword.get(at)
+                end = token.idLast if token else at + 1
+                tokens.append(Token(token.form if token else words[at][1], words[at:end]))
                 at = end
             yield tokens
 
