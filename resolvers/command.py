@@ -1,15 +1,16 @@
-"""An outside program, which is given a line of JSON for each document and answers with one."""
+"""Run an outside program as a resolver. It reads a line of JSON per document, and writes one."""
 
 import hashlib
 import json
+import os
 import shlex
 import shutil
-import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 from typing import Any, Literal
 
 import psutil
@@ -19,20 +20,22 @@ from scorer.problems import quoted
 
 from . import Document, Mention, Resolution
 
+# The version of the lines that are sent to the program.
 VERSION = 1
-_UNITS = {"spans": Resolution.from_spans, "characters": Resolution.from_characters}
+_READERS_BY_UNIT = {"spans": Resolution.from_spans, "characters": Resolution.from_characters}
 _SECONDS_TO_EXIT = 5
-_LONGEST_LINE = 2**28
+_MAX_LINE_BYTES = 2**28
 
 
 @dataclass(frozen=True)
 class Options:
-    # Split as a shell would, but run without one.
+    # The command line. It is split as a shell would split it, but run without a shell.
     run: str = ""
+    # What the program must be given: only words, or trees too, or detected mentions too.
     needs: Literal["words", "trees", "mentions"] = "words"
-    # Seconds for each document. The first takes in the program's start.
+    # Seconds for each document. The first document's time includes the program's start.
     timeout: float = 600.0
-    # Any text that you change when the program's model changes, for the cache.
+    # Any text. Change it when the program's model changes, so that cached answers are not used.
     version: str = ""
 
     def __post_init__(self) -> None:
@@ -43,74 +46,72 @@ class Options:
 
 
 class Program:
+    """The running program. It starts at the first document, and again after any failure."""
+
     def __init__(self, options: Options) -> None:
         self._arguments, self._timeout = shlex.split(options.run), options.timeout
-        if not (found := shutil.which(self._arguments[0])):
+        if not (program := shutil.which(self._arguments[0])):
             raise InputError(f"there is no program {quoted(self._arguments[0], 200)} to run.")
-        self._files = [found, *self._arguments[1:]]
+        self._files = [program, *self._arguments[1:]]
         self.NEEDS = {options.needs} - {"words"}
-        self._process: subprocess.Popen[bytes] | None = None
-        self._asked = 0
+        self._process: Popen[bytes] | None = None
+        self._last_id = 0
 
     @property
     def fingerprint(self) -> str:
-        """Of the program, and of each file that its arguments name."""
+        """A hash of the program and of each file that its arguments name, for the cache."""
         digest = hashlib.sha256()
-        for name in self._files:
-            with suppress(OSError, ValueError):
-                if Path(name).is_file():
-                    with Path(name).open("rb") as file:
-                        digest.update(hashlib.file_digest(file, "sha256").digest())
+        for name in filter(os.path.isfile, self._files):
+            with suppress(OSError), Path(name).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
     def __call__(self, document: Document, mentions: Sequence[Mention]) -> Resolution:
-        self._asked += 1
-        question = {"version": VERSION, "id": self._asked, **_described(document, mentions)}
+        self._last_id += 1
+        request = _request_line(self._last_id, document, mentions)
         try:
-            answer = self._parsed(self._exchange(json.dumps(question).encode() + b"\n"))
+            answer = self._parse_answer(self._exchange(request))
         except BaseException:
-            # Or what it says later would be taken for the next document's answer.
+            # Otherwise a late answer would be taken for the next document's.
             self._kill()
             raise
         if "error" in answer:
             raise InputError(f"the program says {quoted(str(answer['error']), 400)}.")
-        units = [unit for unit in _UNITS if answer.get(unit) is not None]
+        units = [unit for unit in _READERS_BY_UNIT if answer.get(unit) is not None]
         entities = answer[units[0]] if len(units) == 1 else None
-        if not isinstance(entities, list) or not all(isinstance(one, list) for one in entities):
+        if not isinstance(entities, list) or not all(isinstance(e, list) for e in entities):
             raise InputError('its answer needs either "spans" or "characters": a list of lists.')
-        return _UNITS[units[0]](document, entities)
+        return _READERS_BY_UNIT[units[0]](document, entities)
 
-    def _exchange(self, question: bytes) -> bytes:
-        pipe = subprocess.PIPE
-        process = self._process = self._process or subprocess.Popen(
-            self._arguments, stdin=pipe, stdout=pipe
-        )
+    def _exchange(self, request: bytes) -> bytes:
+        """Send one line, and return the line that the program answers with."""
+        process = self._process = self._process or Popen(self._arguments, stdin=PIPE, stdout=PIPE)
 
-        def talk() -> bytes:
+        def write_and_read() -> bytes:
             assert process.stdin and process.stdout
             with suppress(BrokenPipeError):
-                process.stdin.write(question)
+                process.stdin.write(request)
                 process.stdin.flush()
-            return process.stdout.readline(_LONGEST_LINE)
+            return process.stdout.readline(_MAX_LINE_BYTES)
 
-        # In a thread, since both writing and reading can block.
+        # Both writing and reading can block, so the timeout needs a thread.
         pool = ThreadPoolExecutor(1)
         try:
-            line = pool.submit(talk).result(self._timeout)
+            line = pool.submit(write_and_read).result(self._timeout)
         except TimeoutError:
             cause = f"the program gave no answer within {self._timeout:g} seconds."
             raise InputError(f"{cause} It must flush each line. Or raise timeout.") from None
         finally:
             pool.shutdown(wait=False)
         if not line:
-            with suppress(subprocess.TimeoutExpired):
+            with suppress(TimeoutExpired):
                 status = process.wait(_SECONDS_TO_EXIT)
                 how = f"was ended by signal {-status}" if status < 0 else f"exited with {status}"
                 raise InputError(f"the program {how} before it answered.")
             raise InputError("the program closed its stdout before it answered.")
         return line
 
-    def _parsed(self, line: bytes) -> dict[str, Any]:
+    def _parse_answer(self, line: bytes) -> dict[str, Any]:
         try:
             answer = json.loads(line)
         except (ValueError, RecursionError):
@@ -119,14 +120,15 @@ class Program:
             shown = quoted(line.decode(errors="replace").rstrip(), 200)
             cause = f"the program wrote {shown}, which is no JSON object."
             raise InputError(f"{cause} All but its answers must go to stderr.")
-        if answer.get("id") != self._asked:
-            cause = f'its answer has the "id" {json.dumps(answer.get("id"))}, not {self._asked}.'
+        if answer.get("id") != self._last_id:
+            cause = f'its answer has the "id" {json.dumps(answer.get("id"))}, not {self._last_id}.'
             raise InputError(f"{cause} It must answer each line once, with that line's id.")
         return answer
 
     def close(self) -> None:
+        """Close the program's input, and kill it if it does not then exit."""
         if self._process and self._process.stdin:
-            with suppress(OSError, subprocess.TimeoutExpired):
+            with suppress(OSError, TimeoutExpired):
                 self._process.stdin.close()
                 self._process.wait(_SECONDS_TO_EXIT)
         self._kill()
@@ -141,16 +143,19 @@ class Program:
             process.wait()
 
 
-def _described(document: Document, mentions: Sequence[Mention]) -> dict[str, Any]:
+def _request_line(request_id: int, document: Document, mentions: Sequence[Mention]) -> bytes:
     sentences = document.sentences
-    return {
+    request = {
+        "version": VERSION,
+        "id": request_id,
         "text": document.text,
-        "sentences": [document.forms[one.start : one.end] for one in sentences],
-        "speakers": [one.speaker for one in sentences],
+        "sentences": [document.forms[s.start : s.end] for s in sentences],
+        "speakers": [sentence.speaker for sentence in sentences],
         "offsets": document.offsets,
-        "rows": [document.rows[one.start : one.end] for one in sentences if document.rows],
+        "rows": [document.rows[s.start : s.end] for s in sentences if document.rows],
         "mentions": [[mention.start, mention.end] for mention in mentions],
     }
+    return json.dumps(request).encode() + b"\n"
 
 
 def load(options: Options) -> Program:

@@ -14,7 +14,15 @@ from scorer.spacing import Span
 
 
 class Evidence:
-    """Facts recorded at a decision, and put into words by `str` only if they are shown."""
+    """The reason for a decision, which is put into words only if it is shown.
+
+    Use it in place of an f-string where formatting every reason would slow a resolver down.
+    `str(Evidence("both read '{}'", "the boat"))` is "both read 'the boat'".
+
+    Args:
+        template: A template for `str.format`, with `{}` in place of each fact.
+        *facts: The values that fill the template. They must not change afterwards.
+    """
 
     __slots__ = ("facts", "template")
 
@@ -30,6 +38,15 @@ class Evidence:
 
 
 class Link(NamedTuple):
+    """A link from a mention to its antecedent, with the reason for it.
+
+    Attributes:
+        mention: The mention that is resolved.
+        antecedent: The mention that it is linked to, which is usually an earlier one.
+        rule: The name of the rule or pass that made the link. Analyses group links by it.
+        evidence: Why the rule applied, as `harness explain` shows it.
+    """
+
     mention: Mention
     antecedent: Mention
     rule: str = "link"
@@ -37,29 +54,45 @@ class Link(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """What one rule considered for a mention, whether or not it then linked it."""
+    """What one rule considered for a mention, whether or not it then linked it.
+
+    Attributes:
+        mention: The mention that the rule looked at.
+        rule: The name of the rule or pass.
+        note: Any remark, such as why no link was made.
+        rejected: The candidates that were turned down, in the order tried, each with the reason.
+    """
 
     mention: Mention
     rule: str
     note: str | Evidence = ""
-    # Candidates in the order tried, each with the reason.
     rejected: Sequence[tuple[Mention, str | Evidence]] = ()
 
 
 @dataclass(frozen=True)
 class Resolution:
+    """What a resolver returns for one document. Only `entities` is required.
+
+    Attributes:
+        entities: The entities, each a collection of mentions. Singletons may be included.
+        links: The links that formed the entities, with their reasons.
+        hidden: Mentions that pass links on but are left out of the output.
+        decisions: What the rules considered, for `harness explain`.
+        features: What is known of each mention, in words such as "plural". An entity is shown with
+            the features of all its mentions.
+        scores: For each linked mention, the probability that its link is right.
+        headless: Mentions whose head is only a placeholder. They are scored with the head that
+            the key's tree gives them.
+        repairs: What had to be changed in a model's answer to get these entities.
+    """
+
     entities: Sequence[Collection[Mention]]
     links: Sequence[Link] = ()
-    # Mentions that were used but are not to be output.
     hidden: Collection[Mention] = frozenset()
     decisions: Sequence[Decision] = ()
-    # What is known of each mention, such as "plural". An entity shows those of all its mentions.
     features: Mapping[Mention, Iterable[str]] = field(default_factory=dict)
-    # For each linked mention, the probability that its link is right.
     scores: Mapping[Mention, float] = field(default_factory=dict)
-    # Mentions whose head is only a stand-in. They are scored with the head of the key's tree.
     headless: Collection[Mention] = frozenset()
-    # What had to be changed in a model's answer to give these entities.
     repairs: Sequence[Repair] = ()
 
     @classmethod
@@ -73,14 +106,26 @@ class Resolution:
         features: Mapping[Mention, Iterable[str]] | None = None,
         scores: Mapping[Mention, float] | None = None,
     ) -> "Resolution":
-        """Entities are the transitive closure of the links; any other mention is a singleton."""
+        """Build a resolution whose entities are the transitive closure of the links.
+
+        Args:
+            mentions: The mentions to output. One that no link touches becomes a singleton.
+            links: The links. A mention of theirs that is not in `mentions` is added.
+            hidden: Mentions that pass links on but are left out of the output.
+            decisions: What the rules considered, for `harness explain`.
+            features: What is known of each mention, in words such as "plural".
+            scores: For each linked mention, the probability that its link is right.
+
+        Returns:
+            A resolution with each entity's mentions in reading order.
+        """
         links = tuple(links)
         entity_of = {mention: [mention] for mention in mentions}
         for link in links:
-            one = entity_of.setdefault(link.mention, [link.mention])
+            entity = entity_of.setdefault(link.mention, [link.mention])
             other = entity_of.setdefault(link.antecedent, [link.antecedent])
-            if one is not other:
-                smaller, larger = (one, other) if len(one) < len(other) else (other, one)
+            if entity is not other:
+                smaller, larger = (entity, other) if len(entity) < len(other) else (other, entity)
                 larger += smaller
                 entity_of.update(dict.fromkeys(smaller, larger))
         distinct = {id(entity): entity for entity in entity_of.values()}
@@ -89,20 +134,45 @@ class Resolution:
 
     @classmethod
     def from_spans(cls, document: Document, entities: Iterable[Iterable[Span]]) -> "Resolution":
-        """A mention is `(start, end)` in words, the end excluded."""
+        """Build a resolution from spans of words. The mentions need no heads.
+
+        Args:
+            document: The document that was resolved.
+            entities: For each entity, the `(start, end)` of each of its mentions. Words are counted
+                from 0 through the whole document, and the end is excluded.
+
+        Returns:
+            A resolution without links. Empty entities and spans repeated in an entity are dropped.
+
+        Raises:
+            InputError: A span is not a pair of whole numbers, is empty, or is outside the document.
+        """
         found = []
         for entity in entities:
             spans = dict.fromkeys(checked_span(s, len(document.forms), "words") for s in entity)
-            found += [[_headless(document, *span) for span in spans]] if spans else []
+            found += [[_mention_of_span(document, *span) for span in spans]] if spans else []
         return cls(found, headless={mention for entity in found for mention in entity})
 
     @classmethod
     def from_characters(
         cls, document: Document, entities: Iterable[Iterable[Span]]
     ) -> "Resolution":
-        """A mention is `(start, end)` in `document.text`, and takes each word that it touches.
+        """Build a resolution from spans of characters, for a system with its own tokenizer.
 
-        Where different spans come to the same words, the one that fits them best is kept.
+        A mention takes every word that its span touches. If several spans touch the same words,
+        only the one that is closest to the words' bounds is kept.
+
+        Args:
+            document: The document that was resolved.
+            entities: For each entity, the `(start, end)` of each of its mentions in
+                `document.text`. The end is excluded.
+
+        Returns:
+            A resolution without links, as from `from_spans`.
+
+        Raises:
+            InputError: A span is not a pair of whole numbers, is empty, or is outside the text.
+            ValueError: A span touches no word.
         """
         starts = [start for start, _ in document.offsets]
         ends = [end for _, end in document.offsets]
@@ -113,16 +183,16 @@ class Resolution:
                 words = bisect_right(ends, start), bisect_left(starts, end)
                 if words[0] >= words[1]:
                     raise ValueError(f"the span {(start, end)} holds no word")
-                misfit = abs(starts[words[0]] - start) + abs(ends[words[1] - 1] - end)
-                found.append((misfit, number, words))
-        owners = {words: number for _, number, words in sorted(found, reverse=True)}
-        kept: dict[int, list[Span]] = {}
-        for words, number in sorted(owners.items()):
-            kept.setdefault(number, []).append(words)
-        return cls.from_spans(document, kept.values())
+                offset_error = abs(starts[words[0]] - start) + abs(ends[words[1] - 1] - end)
+                found.append((offset_error, number, words))
+        best_entity = {words: number for _, number, words in sorted(found, reverse=True)}
+        spans_by_entity: dict[int, list[Span]] = {}
+        for words, number in sorted(best_entity.items()):
+            spans_by_entity.setdefault(number, []).append(words)
+        return cls.from_spans(document, spans_by_entity.values())
 
 
-def _headless(document: Document, start: int, end: int) -> Mention:
+def _mention_of_span(document: Document, start: int, end: int) -> Mention:
     nodes = tuple(range(start, end))
     return Mention(nodes, derived_head(nodes, document) if document.has_tree else start)
 
@@ -134,7 +204,13 @@ class CorpusPath(NamedTuple):
 
 
 class Example(NamedTuple):
-    """What `resolve` would be given, and the entities that it should find."""
+    """One document to train on.
+
+    Attributes:
+        document: The document as `resolve` would be given it, without gold annotation.
+        mentions: The mentions that `resolve` would be given.
+        entities: The gold entities, each a tuple of mentions.
+    """
 
     document: Document
     mentions: Sequence[Mention]
@@ -142,16 +218,29 @@ class Example(NamedTuple):
 
 
 class Examples(Sequence[Example]):
-    """Each is read from disk when it is asked for, so a corpus need not fit in memory."""
+    """The examples that the harness gives to a resolver's `train`.
 
-    # The name, number of documents and hash of each corpus.
+    Each is read from disk when it is asked for, so a corpus need not fit in memory.
+
+    Attributes:
+        corpora: The name, number of documents and hash of each corpus.
+        scoring: How `score` matches mentions and whether it counts singletons, as in a signature.
+    """
+
     corpora: Sequence[Mapping[str, Any]]
-    # How `score` matches mentions, and whether it counts singletons, as a signature says it.
     scoring: str
 
     @abstractmethod
     def score(self, resolutions: Iterable[Resolution]) -> float:
-        """The CoNLL F1 of a resolution for each example, in order."""
+        """Score a resolver's output on these examples, for instance to choose an epoch.
+
+        Args:
+            resolutions: One resolution for each example, in the examples' order.
+
+        Returns:
+            The CoNLL F1, from 0 to 1.
+        """
 
 
+# A resolver: it takes a document and its detected mentions.
 Resolve: TypeAlias = Callable[[Document, Sequence[Mention]], Resolution]

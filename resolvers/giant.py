@@ -1,4 +1,4 @@
-"""Control: put every mention in one entity."""
+"""A baseline: put every mention in one entity."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""What the harness does for a resolver whose answers cost money. It is not public."""
+"""The base class of a resolver whose answers cost money. It is not public."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -11,36 +11,41 @@ from . import Document, Mention, Resolution
 
 
 class Store(Protocol):
+    """A cache of JSON values. `get` returns None for a key that it lacks."""
+
     def get(self, key: str) -> Any: ...
 
     def put(self, key: str, value: object) -> None: ...
 
 
 class Conditions(NamedTuple):
+    """The settings of the run that a metered resolver must follow."""
+
     cache: Store | None = None
+    # Go on with the other documents after one fails.
     keep_going: bool = False
-    # Only count what would be asked.
+    # Count the requests, but send none.
     dry_run: bool = False
 
 
 class UnusableAnswer(InputError):
-    """The model's own failure, which is part of its score and so does not end the run."""
+    """The model answered with nonsense. That counts against its score, and the run goes on."""
 
 
 class Metered(ABC):
-    """It keeps its own replies in the cache, and counts what it uses."""
+    """A resolver that caches each of its replies itself, and counts its requests and tokens."""
 
-    # These two are set and emptied by the harness.
+    # The harness sets `conditions`, and reads and resets `usage`.
     conditions = Conditions()
     usage: Counter[str]
-    # How many documents it wants at a time.
+    # How many documents `batch` should be given at a time.
     batch_size: int
 
     @abstractmethod
     def batch(
         self, pairs: Sequence[tuple[Document, Sequence[Mention]]]
     ) -> Sequence[Resolution | InputError]:
-        """A document that fails gives its error, so that no other is paid for twice."""
+        """Resolve several documents. Errors are returned, so that the other results are kept."""
 
     def __call__(self, document: Document, mentions: Sequence[Mention]) -> Resolution:
         (result,) = self.batch([(document, mentions)])

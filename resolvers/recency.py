@@ -1,4 +1,4 @@
-"""Control: link each pronoun to the nearest earlier mention that agrees."""
+"""A baseline: link each pronoun to the nearest earlier mention that agrees."""
 
 from collections.abc import Sequence
 

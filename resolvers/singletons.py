@@ -1,4 +1,4 @@
-"""Control: leave every mention alone."""
+"""A baseline: leave every mention alone."""
 
 from collections.abc import Sequence
 

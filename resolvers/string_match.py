@@ -1,4 +1,4 @@
-"""Control: join nouns and names that have the same text."""
+"""A baseline: join nouns and names that have the same text."""
 
 from collections.abc import Sequence
 

@@ -17,18 +17,14 @@ from typing import NamedTuple
 
 TARGET = Path(__file__).parent.parent / "resolvers" / "english" / "lexicon.tsv.gz"
 WORDNET = Path("/usr/share/wordnet")
-# Lexicographer files 03 to 28.
-CLASSES = dict(
-    enumerate(
-        (
-            *("tops", "act", "animal", "artifact", "attribute", "body", "cognition"),
-            *("communication", "event", "feeling", "food", "group", "location", "motive", "object"),
-            *("person", "phenomenon", "plant", "possession", "process", "quantity", "relation"),
-            *("shape", "state", "substance", "time"),
-        ),
-        start=3,
-    )
+# The names of WordNet's lexicographer files for nouns, which are numbered from 03.
+_CLASS_NAMES = (
+    "tops act animal artifact attribute body cognition communication event feeling food group "
+    "location motive object person phenomenon plant possession process quantity relation shape "
+    "state substance time"
 )
+CLASSES = dict(enumerate(_CLASS_NAMES.split(), start=3))
+# A gloss shows a gender if it starts like "a young man" or "someone who is a mother".
 _OPENING = r"(\([^)]*\) )?(an? |the |your )?((?!of |for |by |to )\w+ ){0,2}?(who is (an? )?)?"
 _MALE = r"(man|male|boy|son|brother|father|husband)\b(?!['-])"
 _FEMALE = r"(woman|female|girl|daughter|sister|mother|wife)\b(?!['-])"
@@ -37,7 +33,9 @@ FEMALE_GLOSS = re.compile(_OPENING + _FEMALE)
 EITHER_GLOSS = re.compile(rf"{_OPENING}({_MALE}|{_FEMALE}) (or|and) ")
 # How much commoner a first name must be in one sex to count as that sex's.
 NAME_RATIO = 4
-HYPERNYM_STEPS = 3
+# How many levels of hypernyms are searched for a name's kinds, for a gender, and to reach the top.
+NAME_STEPS, GENDER_STEPS, ALL_STEPS = 3, 2, 20
+PERTAINYM = "\\"
 
 
 class Synset(NamedTuple):
@@ -52,6 +50,7 @@ class Synset(NamedTuple):
 
 
 def entries(path: Path) -> Iterator[str]:
+    """Return the lines of a WordNet file, without its indented licence."""
     lines = path.read_text(encoding="utf-8").splitlines()
     return (line for line in lines if not line.startswith(" "))
 
@@ -88,12 +87,12 @@ class WordNet:
     def hypernyms(self, offset: str, steps: int) -> list[str]:
         found, level = [], [offset]
         for _ in range(steps):
-            level = [up for at in level for up in self.nouns[at].targets("@", "@i")]
+            level = [up for sense in level for up in self.nouns[sense].targets("@", "@i")]
             found += level
         return found
 
     def category(self, offset: str) -> str:
-        """The top synsets are filed apart, so they take the class of most of their hyponyms."""
+        """Return a sense's class. A top synset has none, so it takes that of most hyponyms."""
         synset = self.nouns[offset]
         if synset.category != "tops":
             return synset.category
@@ -101,9 +100,9 @@ class WordNet:
         return below.most_common(1)[0][0] if below else "tops"
 
     def gender(self, offset: str) -> str:
-        """By the gloss of the sense or, failing that, of the nearest hypernym that shows one."""
-        above = (offset, *self.hypernyms(offset, 2)) if self.category(offset) == "person" else ()
-        for gloss in (self.nouns[at].gloss for at in above):
+        """Return the gender that a person's gloss shows, or else the nearest hypernym's gloss."""
+        senses = offset, *self.hypernyms(offset, GENDER_STEPS)
+        for gloss in (self.nouns[s].gloss for s in senses if self.category(offset) == "person"):
             if EITHER_GLOSS.match(gloss):
                 return ""
             if FEMALE_GLOSS.match(gloss):
@@ -113,14 +112,14 @@ class WordNet:
         return ""
 
     def animacy(self, senses: list[str]) -> str:
-        """Unknown for animals, and where a person is a common sense but not the commonest."""
+        """Return a noun's animacy. It is unknown for an animal, or if sense two is a person."""
         first, *others = map(self.category, senses[:2])
         if first == "person":
             return "animate"
         return "" if first == "animal" or "person" in others else "inanimate"
 
     def is_a(self, offset: str, lemma: str) -> bool:
-        return self.senses[lemma][0] in (offset, *self.hypernyms(offset, 20))
+        return self.senses[lemma][0] in (offset, *self.hypernyms(offset, ALL_STEPS))
 
 
 def noun_rows(wordnet: WordNet) -> Iterator[tuple[str, ...]]:
@@ -132,30 +131,20 @@ def noun_rows(wordnet: WordNet) -> Iterator[tuple[str, ...]]:
             continue
         if category == "group" and wordnet.is_a(first, "social group"):
             category = "organisation"
-        above = wordnet.hypernyms(first, HYPERNYM_STEPS) if is_name else []
-        kinds = [lemma for at in above for lemma in wordnet.nouns[at].lemmas if " " not in lemma]
-        yield (
-            "noun",
-            spelling,
-            category,
-            wordnet.gender(first),
-            wordnet.animacy(senses),
-            " ".join(dict.fromkeys(kinds)),
-        )
+        above = wordnet.hypernyms(first, NAME_STEPS) if is_name else []
+        lemmas = dict.fromkeys(lemma for offset in above for lemma in wordnet.nouns[offset].lemmas)
+        kinds = " ".join(lemma for lemma in lemmas if " " not in lemma)
+        yield "noun", spelling, category, wordnet.gender(first), wordnet.animacy(senses), kinds
 
 
 def demonym_rows(wordnet: WordNet) -> Iterator[tuple[str, ...]]:
     places: dict[str, list[str]] = defaultdict(list)
     for synset in wordnet.adjectives.values():
-        for symbol, to, part, source, _ in synset.pointers:
-            if (
-                symbol == "\\"
-                and part == "n"
-                and wordnet.nouns[to].category in ("location", "object")
-            ):
-                adjective = synset.lemmas[source - 1]
-                if adjective[0].isupper():
-                    places[adjective] += wordnet.nouns[to].lemmas
+        for symbol, target, part, source, _ in synset.pointers:
+            noun = wordnet.nouns[target] if symbol == PERTAINYM and part == "n" else None
+            adjective = synset.lemmas[source - 1]
+            if noun and noun.category in ("location", "object") and adjective[0].isupper():
+                places[adjective] += noun.lemmas
     for adjective, names in places.items():
         yield "demonym", adjective, "|".join(dict.fromkeys(names))
 
@@ -178,5 +167,5 @@ def table(folder: Path) -> str:
 
 
 if __name__ == "__main__":
-    text = table(Path(sys.argv[1]) if sys.argv[1:] else WORDNET)
+    text = table(Path(sys.argv[1]) if len(sys.argv) > 1 else WORDNET)
     TARGET.write_bytes(gzip.compress(text.encode(), mtime=0))

@@ -6,10 +6,11 @@ from functools import partial
 from .. import Document, Mention, Resolution
 from ..contract import Resolve
 from .options import Options
-from .steps import Resolver
+from .resolver import DocumentResolver
 
 __all__ = ["ABLATIONS", "Options", "load"]
 
+# The variants that `harness ablate` tries.
 ABLATIONS: dict[str, dict[str, object]] = {
     "no word lists": {"word_lists": False},
     "no gender check": {"gender": False},
@@ -26,8 +27,9 @@ ABLATIONS: dict[str, dict[str, object]] = {
 
 
 def load(options: Options) -> Resolve:
+    """Return ARKref with these options."""
     return partial(_resolve, options)
 
 
 def _resolve(options: Options, document: Document, mentions: Sequence[Mention]) -> Resolution:
-    return Resolver(document, mentions, options).run()
+    return DocumentResolver(document, mentions, options).run()

@@ -1,58 +1,59 @@
-"""Finding the nearest candidate without looking at all of them."""
+"""Find the nearest candidate antecedent without looking at all of them."""
+
+from collections.abc import Iterable
+from functools import partial
 
 from scorer import Document, Word
 
-from .mention_types import Typed
+from .mention_types import TypedMention
 
-# Distance, then the negated position of the head, so that a tie goes to the nearer mention.
-Ranked = tuple[int, int, Typed]
-# Reached only by a text that was not split into sentences.
-_MOST_IN_SENTENCE = 100
+# A candidate after its sort key: its distance, then its head's negated position to break ties.
+Ranked = tuple[int, int, TypedMention]
+# Only a text without sentence breaks reaches this limit, which keeps its time linear.
+_MAX_CANDIDATES_IN_SENTENCE = 100
 
 
-def path_length(document: Document, one: Word, other: Word) -> int:
-    """Edges between two words, with an edge from each sentence's root to the next one's."""
-    if one.sentence != other.sentence:
-        return one.depth + other.depth + abs(one.sentence - other.sentence)
+def path_distance(document: Document, word: Word, other: Word) -> int:
+    """Count the edges between two words. An edge joins each sentence's root to the next one's."""
+    if word.sentence != other.sentence:
+        return word.depth + other.depth + abs(word.sentence - other.sentence)
     steps = 0
-    while one is not other:
-        one, other = (one, other) if one.depth >= other.depth else (other, one)
-        if one.depth == 0:
-            # Two roots of one sentence.
+    while word is not other:
+        word, other = (word, other) if word.depth >= other.depth else (other, word)
+        if word.depth == 0:
+            # The sentence has two roots.
             return steps + 1
-        one, steps = document.words[one.parent], steps + 1
+        word, steps = document.words[word.parent], steps + 1
     return steps
 
 
-class Pool:
-    """Earlier mentions that any rule treats alike unless they are in the current sentence.
+def _surface_distance(word: Word, other: Word) -> int:
+    return abs(word.position - other.position)
 
-    From a later sentence they rank in one order whoever asks, so only the best is kept.
+
+class CandidatePool:
+    """Mentions that the rules cannot tell apart, except within the anaphor's sentence.
+
+    Those of earlier sentences rank in the same order for every anaphor, so only the best is kept.
     """
 
     def __init__(self, document: Document, by_path: bool) -> None:
-        self._document = document
-        self._by_path = by_path
-        self._best: Typed | None = None
-        self._recent: list[Typed] = []
+        self._distance = partial(path_distance, document) if by_path else _surface_distance
+        # At most one mention.
+        self._best_earlier: list[TypedMention] = []
+        self._recent: list[TypedMention] = []
 
-    def add(self, mention: Typed) -> None:
+    def add(self, mention: TypedMention) -> None:
         self._recent.append(mention)
 
-    def ranked(self, asker: Typed) -> list[Ranked]:
-        head, recent = asker.head, self._recent
-        if recent and recent[0].head.sentence < head.sentence:
-            earlier = [one for one in recent if one.head.sentence < head.sentence]
-            self._recent = recent = [one for one in recent if one.head.sentence >= head.sentence]
-            earlier += [self._best] if self._best else []
-            self._best = min([self._rank(head, one) for one in earlier])[2]
-        ranked = [self._rank(head, self._best)] if self._best else []
-        if recent:
-            ranked += [self._rank(head, one) for one in recent[-_MOST_IN_SENTENCE:]]
-        return ranked
+    def candidates(self, head: Word) -> list[Ranked]:
+        """Return the candidates for an anaphor with this head, unsorted."""
+        if self._recent and self._recent[0].head.sentence < head.sentence:
+            earlier = [m for m in self._recent if m.head.sentence < head.sentence]
+            self._recent = [m for m in self._recent if m.head.sentence >= head.sentence]
+            *_, best = min(self._ranked(head, earlier + self._best_earlier))
+            self._best_earlier = [best]
+        return self._ranked(head, self._best_earlier + self._recent[-_MAX_CANDIDATES_IN_SENTENCE:])
 
-    def _rank(self, head: Word, other: Typed) -> Ranked:
-        theirs = other.head
-        if self._by_path:
-            return path_length(self._document, head, theirs), -theirs.position, other
-        return abs(head.position - theirs.position), -theirs.position, other
+    def _ranked(self, head: Word, mentions: Iterable[TypedMention]) -> list[Ranked]:
+        return [(self._distance(head, m.head), -m.head.position, m) for m in mentions]

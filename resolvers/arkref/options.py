@@ -6,11 +6,13 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Options:
-    # Census first names and titles, for gender and personhood.
+    # Infer gender and personhood from titles and from the Census first names.
     word_lists: bool = True
+    # Whether a pronoun must agree with its antecedent in each of these three types.
     gender: bool = True
     personhood: bool = True
     number: bool = True
+    # Whether pronouns are resolved at all, whether *you* is, and whether to another pronoun.
     pronouns: bool = True
     second_person: bool = True
     pronoun_to_pronoun: bool = True
@@ -18,5 +20,7 @@ class Options:
     strict_types: bool = False
     # Between pronouns, grammatical person must agree.
     same_person: bool = False
+    # Link a role to the name after it: *coach Ida Berg*.
     role_appositives: bool = True
+    # Whether nearness is measured in edges of the tree or in words.
     distance: Literal["path", "surface"] = "path"

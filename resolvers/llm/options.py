@@ -10,31 +10,37 @@ from urllib.parse import urlsplit
 from ..contract import CorpusPath
 
 _DEFAULT_VARIABLE = "OPENAI_API_KEY"
-_LEAST = {"window": 20, "max_tokens": 1, "concurrency": 1}
-_LEAST |= dict.fromkeys(("overlap", "carry", "shots", "retries", "temperature"), 0)
+_MINIMUMS = {"window": 20, "max_tokens": 1, "concurrency": 1}
+_MINIMUMS |= dict.fromkeys(("overlap", "carry", "shots", "retries", "temperature"), 0)
 
 
 @dataclass(frozen=True)
 class Options:
+    # The endpoint's base address, and the model's name there.
     url: str = ""
     model: str = ""
+    # The environment variable that holds the API key.
     key_variable: str = _DEFAULT_VARIABLE
+    # The prompting strategy, and a prompt file to use in place of its built-in one.
     way: Literal["inline", "group"] = "inline"
     prompt: Path | None = None
+    # A corpus for few-shot examples, how many to show, and the seed that samples them.
     examples: CorpusPath | None = None
     shots: int = 2
     seed: int = 0
-    # In words. None is the whole document, and for `overlap` a sixth of it, up to 100.
+    # In words. A window of None is the whole document. An overlap of None is chosen by `Windows`.
     window: int | None = 600
     overlap: int | None = None
-    # How many of the entities so far a later window is shown.
+    # How many earlier entities are listed in a later window's prompt.
     carry: int = 150
+    # Whether to ask the server for structured output, if the strategy has a schema.
     schema: bool = True
     # None leaves these two to the server.
     temperature: float | None = 0.0
     max_tokens: int | None = None
     # Further fields of the request, as a JSON object.
     extra: str = "{}"
+    # Requests at a time, seconds for each, and retries of one that fails.
     concurrency: int = 4
     timeout: float = 600.0
     retries: int = 5
@@ -54,13 +60,14 @@ class Options:
             raise ValueError("key_variable must name an environment variable that holds the key")
         if not (self.key.isascii() and self.key.isprintable()):
             raise ValueError("the key holds a character that cannot be sent")
-        for name, least in _LEAST.items():
-            if (value := getattr(self, name)) is not None and not value >= least:
-                raise ValueError(f"{name} must be at least {least}")
+        for name, minimum in _MINIMUMS.items():
+            if (value := getattr(self, name)) is not None and not value >= minimum:
+                raise ValueError(f"{name} must be at least {minimum}")
         if self.window and 2 * (self.overlap or 0) > self.window:
             raise ValueError("overlap must be at most half of window")
         if not 0 < self.timeout < 1e6:
             raise ValueError("timeout must be a number of seconds above 0")
+        # Reading it checks it.
         self.extra_fields  # noqa: B018
 
     @property

@@ -1,9 +1,10 @@
-"""Asking about several documents at once, and about each a window at a time."""
+"""The resolver: it works on several documents at once, and on each a window at a time."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Event
 
 from scorer import InputError
@@ -14,25 +15,26 @@ from scorer.repair.record import Repair
 from .. import Document, Mention, Resolution
 from ..metered import Metered, UnusableAnswer
 from .endpoint import VERSION, Endpoint, Reply, Request
-from .grouping import Grouping
-from .inline import Inline
+from .grouping import GroupingStrategy
+from .inline import InlineStrategy
 from .options import Options
 from .prompting import Prompt
-from .ways import Way
+from .strategy import Strategy
 from .windows import Windows
 
-_WAYS: dict[str, type[Way]] = {"inline": Inline, "group": Grouping}
-# So that few requests wait for a batch's longest document.
+_STRATEGIES: dict[str, type[Strategy]] = {"inline": InlineStrategy, "group": GroupingStrategy}
+# With several documents for each thread, few threads sit idle while the longest one finishes.
 _DOCUMENTS_PER_THREAD = 4
+_FILE_NAME_LENGTH = 16
 
 
 class LanguageModel(Metered):
     def __init__(self, options: Options) -> None:
-        self._options, self._way = options, _WAYS[options.way]
-        self.NEEDS = self._way.needs
+        self._options, self._strategy = options, _STRATEGIES[options.way]
+        self.NEEDS = self._strategy.needs
         self.usage = Counter(requests=0)
         self.batch_size = _DOCUMENTS_PER_THREAD * options.concurrency
-        self._prompt = Prompt(options, self._way)
+        self._prompt = Prompt(options, self._strategy)
         self._endpoint = Endpoint(options, self.usage)
 
     def close(self) -> None:
@@ -41,69 +43,77 @@ class LanguageModel(Metered):
     def batch(
         self, pairs: Sequence[tuple[Document, Sequence[Mention]]]
     ) -> list[Resolution | InputError]:
-        ended, faults = Event(), list[InputError]()
+        stopped, errors = Event(), list[InputError]()
 
-        def attempt(document: Document, mentions: Sequence[Mention]) -> Resolution | InputError:
-            if faults and not self.conditions.keep_going:
-                return faults[0]
+        def try_resolve(document: Document, mentions: Sequence[Mention]) -> Resolution | InputError:
+            if errors and not self.conditions.keep_going:
+                return errors[0]
             try:
-                return self._resolve(self._way(document, mentions), ended)
+                return self._resolve(self._strategy(document, mentions), stopped)
             except InputError as error:
-                faults.extend([error] * (not isinstance(error, UnusableAnswer)))
+                if not isinstance(error, UnusableAnswer):
+                    errors.append(error)
                 return error
 
         pool = ThreadPoolExecutor(self._options.concurrency)
         try:
-            return list(pool.map(attempt, *zip(*pairs, strict=True)))
+            return list(pool.map(try_resolve, *zip(*pairs, strict=True)))
         finally:
-            # After Ctrl-C in a notebook, nothing more is to be paid for.
-            ended.set()
+            # After Ctrl-C in a notebook the process lives on, and must send no more requests.
+            stopped.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _resolve(self, way: Way, ended: Event) -> Resolution:
-        options, size = self._options, len(way.document.forms)
-        windows = Windows(way.document, options.window, options.overlap)
-        done, start, asked, unusable = 0, -1, 0, list[str]()
-        while done < size and not ended.is_set():
-            window = windows.after(done, start)
+    def _resolve(self, strategy: Strategy, stopped: Event) -> Resolution:
+        options, size = self._options, len(strategy.document.forms)
+        windows = Windows(strategy.document, options.window, options.overlap)
+        answered, start, requests, unusable = 0, -1, 0, list[str]()
+        while answered < size and not stopped.is_set():
+            window = windows.after(answered, start)
             start, reached = window.start, None
-            if fields := way.fields(window, options.carry):
-                asked += 1
-                messages = self._prompt.messages(fields, way.document)
-                reply, reached = self._ask(
-                    self._endpoint.request(messages, way.schema), way, window
-                )
+            if fields := strategy.prompt_fields(window, options.carry):
+                requests += 1
+                messages = self._prompt.messages(fields, strategy.document)
+                request = self._endpoint.request(messages, strategy.schema)
+                reply, reached = self._ask(request, strategy, window)
                 if reply and not reached:
-                    unusable.append("cut off, at " * reply.is_cut_off + quoted(reply.text.strip()))
-                    detail = f"{window.stop - done:,} words are unanswered: {unusable[-1]}"
-                    way.repairs.append(Repair("unusable answer", done, detail))
-            done = reached or window.stop
-        if unusable and len(unusable) == asked:
+                    text = quoted(reply.text.strip())
+                    unusable.append(f"cut off, at {text}" if reply.is_cut_off else text)
+                    detail = f"{window.stop - answered:,} words are unanswered: {unusable[-1]}"
+                    strategy.repairs.append(Repair("unusable answer", answered, detail))
+            answered = reached or window.stop
+        if unusable and len(unusable) == requests:
             raise UnusableAnswer(f"the model gave no usable answer ({unusable[0]}).")
-        return way.resolution()
+        return strategy.resolution()
 
-    def _ask(self, request: Request, way: Way, window: range) -> tuple[Reply | None, int | None]:
-        """The reply, unless this is a dry run, and how far it goes if it is usable."""
-        cache, endpoint = self.conditions.cache, self._endpoint
-        kept = endpoint.kept(request, cache)
-        if self.conditions.dry_run and not kept:
+    def _ask(
+        self, request: Request, strategy: Strategy, window: range
+    ) -> tuple[Reply | None, int | None]:
+        """Get a reply from the cache or the server, and give it to the strategy.
+
+        Return the reply, or None if a dry run only counted the request, and the position that the
+        reply reaches, or None if it is unusable.
+        """
+        cache, _, dry_run = self.conditions
+        if cached := cache and cache.get(request.cache_key):
+            self._endpoint.count({"replies from the cache": 1})
+        elif dry_run:
             characters = sum(len(message["content"]) for message in request.body["messages"])
-            endpoint.count({"requests": 1, "prompt characters": characters})
+            self._endpoint.count({"requests": 1, "prompt characters": characters})
             return None, None
-        reply = kept or endpoint.send(request)
-        reached = way.take(window, reply.text, reply.is_cut_off)
-        # Unless our own limit cut it short, the server may do better once it is set up anew.
-        at_limit = reply.completion_tokens >= (self._options.max_tokens or float("inf"))
-        if cache and not kept and (reached or at_limit or not reply.is_cut_off):
-            cache.put(request.hash, reply._asdict())
-        if not self.conditions.dry_run:
-            self._save(request, reply, window)
+        reply = Reply(**cached) if cached else self._endpoint.send(request)
+        reached = strategy.read_answer(window, reply.text, reply.is_cut_off)
+        # If the server's limit made a reply unusable, don't cache it: that limit may be raised.
+        at_our_limit = reply.completion_tokens >= (self._options.max_tokens or float("inf"))
+        if cache and not cached and (reached or at_our_limit or not reply.is_cut_off):
+            cache.put(request.cache_key, reply._asdict())
+        if (folder := self._options.answers) and not dry_run:
+            _save_answer(folder, request, reply, window)
         return reply, reached
 
-    def _save(self, request: Request, reply: Reply, window: range) -> None:
-        if folder := self._options.answers:
-            folder.mkdir(parents=True, exist_ok=True)
-            record = {"version": VERSION, "words": [window.start, window.stop]}
-            record |= {"request": request.body, "reply": reply._asdict()}
-            with atomic_write(folder / f"{request.hash[:16]}.json") as stream:
-                stream.write(json.dumps(record, indent=1).encode())
+
+def _save_answer(folder: Path, request: Request, reply: Reply, window: range) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    record = {"version": VERSION, "words": [window.start, window.stop]}
+    record |= {"request": request.body, "reply": reply._asdict()}
+    with atomic_write(folder / f"{request.cache_key[:_FILE_NAME_LENGTH]}.json") as stream:
+        stream.write(json.dumps(record, indent=1).encode())

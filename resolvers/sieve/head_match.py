@@ -55,9 +55,8 @@ def _different_referent(discourse: Discourse, phrase: Phrase, candidate: Phrase)
     if phrase.role == "compound" and (is_one_word or not phrase.is_name):
         return "the mention only modifies another noun"
     if phrase.is_name:
-        is_other = (
-            is_bare and len(candidate.name) > len(phrase.name) and candidate.is_qualified_name
-        )
+        is_shorter = len(phrase.name) < len(candidate.name)
+        is_other = is_bare and is_shorter and candidate.is_qualified_name
         return "a further name before the head makes it another thing" if is_other else ""
     if candidate.role == "compound":
         return "it only modifies another noun"

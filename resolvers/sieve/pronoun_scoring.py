@@ -5,6 +5,7 @@ e times as likely. `scripts/fit_cues.py` fits them.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..english.features import ANIMATE, FEMALE, INANIMATE, MALE, PLURAL
@@ -153,9 +154,8 @@ def _distance_cues(
 ) -> Iterator[Cue]:
     since = discourse.document.sentences[nearest.sentence + 1 : pronoun.sentence + 1]
     if since:
-        yield Cue(
-            "distance, for a person" if pronoun.features & ANIMATE else "distance", len(since)
-        )
+        is_person = pronoun.features & ANIMATE
+        yield Cue("distance, for a person" if is_person else "distance", len(since))
     else:
         yield Cue("same sentence")
     if any(sentence.opens_paragraph for sentence in since):
@@ -168,9 +168,7 @@ def _narrative_cues(
     discourse: Discourse, pronoun: Phrase, nearest: Phrase, rivals: _Rivals
 ) -> Iterator[Cue]:
     """Yield the cues about who was last the main subject, and who is speaking."""
-    later = (
-        mention for rival in rivals for mention in rival if mention.sentence > nearest.sentence
-    )
+    later = (mention for mention in chain(*rivals) if mention.sentence > nearest.sentence)
     subjects = (mention for mention in later if mention.role == "nsubj" and mention.head.depth == 1)
     if pronoun.role == "nsubj" and any(s.features & pronoun.features & ANIMATE for s in subjects):
         yield Cue("another person has been the subject since")

@@ -82,11 +82,9 @@ def _resolve(discourse: Discourse, index: int, window: int) -> None:
         return
     best, *others = ranking
     if best.cues and best.points < MIN_POINTS:
-        note = Evidence(
-            "the best candidate has {} points, and {} are needed", best.points, MIN_POINTS
-        )
+        template = "the best candidate has {} points, and {} are needed"
         too_weak = [(c.phrase.mention, Evidence("too few points: {}", c)) for c in ranking]
-        discourse.note(phrase, note, [*too_weak, *filtered])
+        discourse.note(phrase, Evidence(template, best.points, MIN_POINTS), [*too_weak, *filtered])
         return
     evidence = Evidence(
         "number {} of {} candidates by nearness, and first of {} in the order '{}'; {}; agrees: {}"
