@@ -8,42 +8,43 @@ import harness
 import scorer
 from resolvers import Mention
 from resolvers.vote import Options, combine
-
-from ..support import SAMPLE, assert_refused, run, run_json
+from tests.support import SAMPLE, assert_refused, run, run_json
 
 A, B, C, D = (Mention.span(at, at + 1, at) for at in range(0, 8, 2))
 
 
 def test_the_majority_s_links_stand_with_their_voters():
-    ballots = {"x": [(A, B, C)], "y": [(A, B), (C, D)], "z": [(A, C), (B,)]}
-    resolution = combine(ballots, Options())
+    outputs = {"x": [(A, B, C)], "y": [(A, B), (C, D)], "z": [(A, C), (B,)]}
+    resolution = combine(outputs, Options())
     assert resolution.entities == [(A, B, C)]
     assert [(link.mention, link.antecedent, link.evidence) for link in resolution.links] == [
         (B, A, "2 of 3 vote for it: x, y; not z"),
         (C, A, "2 of 3 vote for it: x, z; not y"),
     ]
-    assert combine(ballots, Options(least=1)).entities == [(A, B, C, D)]
-    assert combine(ballots, Options(least=3)).links == ()
+    assert combine(outputs, Options(least=1)).entities == [(A, B, C, D)]
+    assert combine(outputs, Options(least=3)).links == ()
 
 
 def test_spans_of_one_head_are_one_mention_unless_a_voter_has_both():
     short, long, group = (Mention.span(0, end, 0) for end in (1, 2, 5))
-    ballots = {"x": [(short, D)], "y": [(long, D)], "z": [(long,)]}
-    assert combine(ballots, Options()).entities == [(long, D)]
-    ballots = {"x": [(short, D), (group,)], "y": [(group, D)]}
-    assert combine(ballots, Options()).links == ()
+    outputs = {"x": [(short, D)], "y": [(long, D)], "z": [(long,)]}
+    assert combine(outputs, Options()).entities == [(long, D)]
+    outputs = {"x": [(short, D), (group,)], "y": [(group, D)]}
+    assert combine(outputs, Options()).links == ()
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=6, max_size=6), min_size=2, max_size=5))
 def test_a_mention_is_linked_just_if_most_put_it_with_an_earlier_one(labels):
-    def votes(one, other):
-        return sum(own[one] == own[other] for own in labels)
+    def votes(mention, other):
+        return sum(entity_of[mention] == entity_of[other] for entity_of in labels)
 
-    ballots = {
-        str(voter): [[Mention((at,), at) for at in range(6) if own[at] == n] for n in set(own)]
-        for voter, own in enumerate(labels)
+    outputs = {
+        str(voter): [
+            [Mention((at,), at) for at in range(6) if entity_of[at] == n] for n in set(entity_of)
+        ]
+        for voter, entity_of in enumerate(labels)
     }
-    links = {link.mention.head: link.antecedent.head for link in combine(ballots, Options()).links}
+    links = {link.mention.head: link.antecedent.head for link in combine(outputs, Options()).links}
     best = {at: max(range(at), key=lambda other: (votes(at, other), other)) for at in range(1, 6)}
     assert links == {at: other for at, other in best.items() if 2 * votes(at, other) > len(labels)}
 

@@ -11,10 +11,10 @@ import pytest
 
 import harness
 import scorer
+from tests.noise import garbled
+from tests.support import SAMPLE, assert_refused, real_data, run, run_json, unavailable
 
-from ..support import SAMPLE, assert_refused, real_data, run, run_json, unavailable
-from .mock import Replay, completion, prompt_of, refusal, serving, text_of
-from .noise import garbled
+from .mock_server import Replay, completion, prompt_of, refusal, serving, text_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*repair")
 DOCUMENTS = list(scorer.read(SAMPLE))
@@ -110,7 +110,7 @@ def test_grouping_gold_mentions(window):
 def test_faulty_groups(answer, kinds):
     with serving(lambda body: answer) as server:
         (record,) = harness.resolve(VICTIM, f"{server.spec},way=group")
-    assert [len(entity) for entity in record["entities"] if entity[1:]] == [2, 2]
+    assert [len(entity) for entity in record["entities"] if len(entity) > 1] == [2, 2]
     assert [repair["kind"] for repair in record.get("repairs", [])] == kinds
 
 
@@ -195,9 +195,9 @@ def test_without_keep_going_the_run_stops_but_loses_no_reply(tmp_path):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_voter_that_is_also_compared_is_paid_for_once(jobs):
     with serving(Replay(DOCUMENTS)) as server:
-        own, other = f"mine={server.spec}", f"again={server.spec}"
-        votes = f'vote:"{own}",sieve,least=1', f'vote:"{own}","{other}"'
-        systems = run_json("compare", *votes, own, "--jobs", jobs)["systems"]
+        mine, other = f"mine={server.spec}", f"again={server.spec}"
+        votes = f'vote:"{mine}",sieve,least=1', f'vote:"{mine}","{other}"'
+        systems = run_json("compare", *votes, mine, "--jobs", jobs)["systems"]
     assert len(server.bodies) == 2 * len(DOCUMENTS)
     assert [system["metrics"]["conll"]["f1"] == 1 for system in systems] == [False, True, True]
 
@@ -224,7 +224,7 @@ def test_retry_after_is_honoured():
 
     def answer(body):
         times.append(time.monotonic())
-        return text_of(body) if times[1:] else refusal(429, headers={"Retry-After": "2"})
+        return text_of(body) if len(times) > 1 else refusal(429, headers={"Retry-After": "2"})
 
     with serving(answer) as server:
         list(harness.resolve(VICTIM, server.spec))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ..support import chains, resolved
+from tests.support import chains, resolved
 
 SUED = "The/DET/2/det firm/NOUN/3/nsubj sued/VERB/0/root {}/PRON/3/obj ./PUNCT/3/punct"
 FOUNDERS = (

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ..support import run, unavailable
+from tests.support import run, unavailable
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _SECONDS_TO_START = 300

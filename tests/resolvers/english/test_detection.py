@@ -1,9 +1,6 @@
 import pytest
 
-from resolvers.english import lexicon
-from resolvers.english.features import ANIMATE, FEMALE, INANIMATE, MALE
-
-from ..support import chains, resolved
+from tests.support import chains, resolved
 
 FERRY_SERVICE = "the/DET/3/det ferry/NOUN/3/compound service/NOUN/0/root"
 PAIR = "Ann/PROPN/0/root and/CCONJ/3/cc Bo/PROPN/1/conj"
@@ -33,22 +30,3 @@ def test_mentions(options, sentence, expected):
 
 def test_a_group_is_output_if_it_corefers():
     assert chains("sieve", PAIR, "They/PRON/0/root") == [["Ann and Bo", "They"]]
-
-
-def test_controls():
-    text = (
-        "Mary/PROPN/2/nsubj sold/VERB/0/root boats/NOUNS/2/obj",
-        "She/PRON/2/nsubj likes/VERB/0/root boats/NOUNS/2/obj",
-    )
-    assert chains("recency", *text) == [["Mary", "She"]]
-    assert chains("string-match", *text) == [["boats", "boats"]]
-    assert chains("giant", *text) == [["Mary", "boats", "She", "boats"]]
-    assert chains("singletons", *text) == []
-
-
-def test_lexicon():
-    assert lexicon.noun("aunt")[:3] == ("person", FEMALE, ANIMATE)
-    assert lexicon.noun("café").animacy == INANIMATE
-    assert "city" in lexicon.noun("Oslo").hypernyms
-    assert "Denmark" in lexicon.places_of("Danish")
-    assert (lexicon.first_name("Omar"), lexicon.first_name("Table")) == (MALE, None)

@@ -8,9 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from types import SimpleNamespace
 
-from scorer.formats.span_writers import unbroken
-
-from .noise import tagged
+from scorer.spacing import with_no_break_spaces
+from tests.noise import tagged
 
 
 def completion(content, finish_reason="stop"):
@@ -44,8 +43,8 @@ def serving(answer):
             content = data if isinstance(data, bytes) else json.dumps(data).encode()
             with suppress(OSError):
                 self.send_response(status)
-                own = {"Content-Type": "application/json", "Content-Length": len(content)}
-                for name, value in (own | headers).items():
+                standard = {"Content-Type": "application/json", "Content-Length": len(content)}
+                for name, value in (standard | headers).items():
                     self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(content)
@@ -73,7 +72,9 @@ class Replay:
 
     def __init__(self, documents, change=lambda tokens: tokens, reads_list=True):
         self._change, self._reads_list = change, reads_list
-        self._texts = [(one, " ".join(map(unbroken, one.forms)) + " ") for one in documents]
+        self._texts = [
+            (doc, " ".join(map(with_no_break_spaces, doc.forms)) + " ") for doc in documents
+        ]
         self._given = {}
 
     def find(self, text):
@@ -88,8 +89,10 @@ class Replay:
         listed = set(re.findall(r"^(e\d+):", prompt_of(body), re.MULTILINE))
         first = int(re.search(r"label is e(\d+)", prompt_of(body))[1])
         earlier = self._given.get(document.id, {}) if window.start and self._reads_list else {}
-        own = {number: label for number, label in earlier.items() if label in listed}
+        known = {number: label for number, label in earlier.items() if label in listed}
         unused = (f"e{number}" for number in count(first if self._reads_list else 1))
-        tokens = tagged(document, window, lambda n: own.get(n) or own.setdefault(n, next(unused)))
-        self._given[document.id] = earlier | own
+        tokens = tagged(
+            document, window, lambda n: known.get(n) or known.setdefault(n, next(unused))
+        )
+        self._given[document.id] = earlier | known
         return " ".join(self._change(tokens))

@@ -9,8 +9,7 @@ import pytest
 
 import harness
 import scorer
-
-from ..support import ROOT, SAMPLE, assert_refused, run, run_json
+from tests.support import ROOT, SAMPLE, assert_refused, run, run_json
 
 EXAMPLE, *_ = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs" / "outside.md").read_text("utf-8"), re.S

@@ -1,15 +1,14 @@
-"""Each pass, with a text that it links and one that it must leave alone."""
+"""Each pass, with a text that it links and m that it must leave alone."""
 
 import pytest
 
 from resolvers import Resolution
 from resolvers.sieve import PASSES
-
-from ..support import chains, resolved
+from tests.support import chains, resolved
 
 
 def phrase(text, tag="NOUN"):
-    """A sentence that is one phrase, headed by its last word."""
+    """A sentence that is m phrase, headed by its last word."""
     *modifiers, head = text.split()
     kinds = {True: "DET/{}/det", False: "ADJ/{}/amod"}
     before = (
@@ -131,7 +130,7 @@ def links(rule, options, sentences):
         mention for entity in resolved(f"sieve:{options}", *sentences) for mention in entity
     ]
     texts = {(mention["start"], mention["end"]): mention["text"] for mention in mentions}
-    linked = [one for one in mentions if one["pass"] == rule and one["antecedent"]]
+    linked = [m for m in mentions if m["pass"] == rule and m["antecedent"]]
     assert all(mention["evidence"] for mention in linked)
     return [(mention["text"], texts[tuple(mention["antecedent"])]) for mention in linked]
 
@@ -271,8 +270,8 @@ def test_a_surname_that_is_also_a_first_name_shows_no_gender():
 def test_a_reason_tells_what_the_antecedent_shows_from_what_its_entity_does():
     text = titled("Mrs.", "Lund"), "Lund/PROPN/2/nsubj ran/VERB/0/root", does("She")
     (entity,) = resolved("sieve", *text)
-    own, _, pooled = entity[2]["evidence"].partition("by its entity's other mentions")
-    assert (entity[2]["antecedent"], "female" in own, "female" in pooled) == ([3, 4], False, True)
+    shown, _, pooled = entity[2]["evidence"].partition("by its entity's other mentions")
+    assert (entity[2]["antecedent"], "female" in shown, "female" in pooled) == ([3, 4], False, True)
 
 
 def turn(tag=None):
@@ -287,7 +286,7 @@ def turn(tag=None):
 
 def test_untagged_turns_alternate():
     entities = resolved("sieve", turn("Mary"), turn("John"), turn(), turn())
-    found = [[(one["text"], one["start"]) for one in entity] for entity in entities]
+    found = [[(m["text"], m["start"]) for m in entity] for entity in entities]
     assert found == [
         [("I", 1), ("Mary", 7), ("you", 11), ("I", 17), ("you", 25)],
         [("you", 3), ("I", 9), ("John", 15), ("you", 19), ("I", 23)],
