@@ -11,10 +11,7 @@ def parameters(function):
         found = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return []
-    return [
-        [one.name, one.kind.name, None if one.default is one.empty else repr(one.default)]
-        for one in found
-    ]
+    return [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in found]
 
 
 def interface():
@@ -27,6 +24,6 @@ def interface():
                 if not member.startswith("_"):
                     found[f"{path}.{member}"] = parameters(getattr(value, member))
     for name, command in get_command(import_module("harness.cli").app).commands.items():
-        flags = (flag for one in command.params for flag in (*one.opts, *one.secondary_opts))
+        flags = (flag for p in command.params for flag in (*p.opts, *p.secondary_opts))
         found[f"harness {name}"] = sorted(flag for flag in flags if flag.startswith("-"))
     return found

@@ -4,7 +4,6 @@ That release wrote everything in the folder of its name. Never write those files
 """
 
 import json
-import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,7 +15,7 @@ import scorer
 from resolvers import Decision, Evidence, Link, Mention, Resolution
 
 from ..support import INPUTS, cases_in, run, run_json
-from .interface import interface
+from .checks import assert_command_repeats, assert_holds, assert_interface_kept
 
 STORED = Path(__file__).parent / "9b4afdc"
 COPIES = {
@@ -41,41 +40,13 @@ def stored(name):
     return json.loads((STORED / name).read_text(encoding="utf-8"))
 
 
-def assert_holds(old, new):
-    """All of `old` is in `new`, whose objects may have more keys."""
-    if isinstance(old, dict):
-        for key in old:
-            assert_holds(old[key], new[key])
-    elif isinstance(old, list):
-        for pair in zip(old, new, strict=True):
-            assert_holds(*pair)
-    elif isinstance(old, str):
-        assert new == old.replace("version:0.1.0", f"version:{scorer.__version__}")
-    else:
-        assert new == (pytest.approx(old, abs=1e-12) if isinstance(old, float) else old)
-
-
 def test_every_name_parameter_and_flag_is_still_there():
-    today = interface()
-    for name, old in stored("interface.json").items():
-        if " " in name:
-            assert set(old) <= set(today[name]), name
-            continue
-        by_place = [one for one in old if one[1] != "KEYWORD_ONLY"]
-        assert [one[:2] for one in today[name][: len(by_place)]] == [one[:2] for one in by_place]
-        defaults = {parameter: default for parameter, _, default in today[name]}
-        given = {parameter: default for parameter, _, default in old}
-        assert all(given[one] in (None, defaults[one]) for one in given), name
-        assert all(defaults[one] is not None for one in defaults.keys() - given), name
+    assert_interface_kept(stored("interface.json"))
 
 
 @pytest.mark.parametrize("case", cases_in(STORED / "commands.jsonl"), ids=lambda c: c["command"])
 def test_a_command_gives_what_it_gave(case):
-    program, *arguments = shlex.split(case["command"])
-    done = run(*arguments, module=program.removeprefix("corefud-"))
-    assert done.returncode == case["status"], done.stderr
-    is_json = isinstance(case["stdout"], dict)
-    assert_holds(case["stdout"], json.loads(done.stdout) if is_json else done.stdout)
+    assert_command_repeats(case)
 
 
 def test_report_list_and_version():
