@@ -1,9 +1,10 @@
-import re
 from functools import cache
 from itertools import pairwise
 from statistics import fmean, median
 
 import pytest
+
+from scripts.compare_speed import as_one_document, ten_times
 
 from .measuring import ROUNDS, SHORT_ROUNDS, execute, harness, seconds
 
@@ -30,7 +31,7 @@ def ratio(benchmark, report):
 
         benchmark.pedantic(lambda: execute(command), teardown=run_base, rounds=rounds)
         pairs = zip(benchmark.stats["data"], pairwise(base_times), strict=True)
-        ratios = sorted(own / fmean(around) for own, around in pairs)
+        ratios = sorted(elapsed / fmean(around) for elapsed, around in pairs)
         spread = f"runs gave {ratios[0]:.2f} to {ratios[-1]:.2f}"
         report("time ratio", median(ratios), f"at most {target}; {spread}")
 
@@ -46,24 +47,11 @@ def derived(tmp_path_factory):
         """A file joined into one document, repeated ten times, or resolved."""
         target, text = folder / f"{path.stem}.{how}.conllu", path.read_text(encoding="utf-8")
         if how == "joined":
-            first, *rest = re.split(r"(?m)^# newdoc.*\n", text)[1:]
-            parts = (with_own_ids(part, f"d{at}x") for at, part in enumerate([first, *rest]))
-            target.write_text("# newdoc id = book\n" + "".join(parts), encoding="utf-8")
+            target.write_text(as_one_document(text), encoding="utf-8")
         elif how == "tenfold":
-            copies = (text.replace("# newdoc id = ", f"# newdoc id = {at}-") for at in range(10))
-            target.write_text("".join(copies), encoding="utf-8")
+            target.write_text(ten_times(text), encoding="utf-8")
         else:
             execute(harness("resolve", path, "--resolver", how, "-o", target))
         return target
 
     return derive
-
-
-def with_own_ids(document, prefix):
-    def renamed(attribute):
-        return re.sub(r"\(([^()]*)(\)?)|([^()]+\))", rename, attribute[0])
-
-    def rename(bracket):
-        return prefix + bracket[3] if bracket[3] else f"({prefix}{bracket[1]}{bracket[2]}"
-
-    return re.sub(r"(?<=[\t|]Entity=)[^|\n]*", renamed, document)

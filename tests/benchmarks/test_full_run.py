@@ -9,15 +9,15 @@ import pytest
 from rich.console import Console
 
 import harness
-from harness.pipeline.stage import Stage
+from harness.pipeline.inference import ResolverInput
 from harness.plugins.discovery import built_in, self_contained
-from harness.plugins.loading import Loaded
+from harness.plugins.loading import LoadedResolver, Request
 from harness.plugins.systems import resolver_named
 from harness.tables import terminal
 from harness.tables.comparisons import comparison_tables
 from resolvers.english.detection import MentionOptions, detect
 from scorer.formats.reading import read_documents
-from scorer.key import Key
+from scorer.key import PreparedKey
 from scorer.problems import Log
 from scorer.settings import Settings
 from scorer.significance import significance
@@ -35,9 +35,10 @@ def read():
     return list(read_documents(CORPUS, Log()))
 
 
-def output(stage, loaded):
-    given = stage.mentions(MentionOptions())
-    return stage.output("", given, loaded.resolve((stage.blind, given.mentions), ""))
+def output(item, loaded):
+    given = item.mentions(MentionOptions())
+    request = Request(item.stripped, given.mentions, "")
+    return item.output("", given, loaded.check(loaded.call(request), request))
 
 
 def render(comparison):
@@ -45,8 +46,8 @@ def render(comparison):
 
 
 @pytest.fixture(scope="module")
-def stages():
-    return [Stage(document, document) for document in read()]
+def inputs():
+    return [ResolverInput(document, document, None, n) for n, document in enumerate(read(), 1)]
 
 
 @pytest.fixture(scope="module")
@@ -62,23 +63,21 @@ def test_read(benchmark):
     benchmark(read)
 
 
-def test_detect(benchmark, stages):
+def test_detect(benchmark, inputs):
     # A copy has not yet parsed its trees.
-    benchmark(lambda: [detect(replace(stage.blind), MentionOptions()) for stage in stages])
+    benchmark(lambda: [detect(replace(item.stripped), MentionOptions()) for item in inputs])
 
 
 @pytest.mark.parametrize("name", RESOLVERS)
-def test_resolve(benchmark, stages, name):
-    loaded = Loaded(resolver_named(name))
-    benchmark.pedantic(
-        lambda: [output(stage, loaded) for stage in stages], rounds=3, warmup_rounds=1
-    )
+def test_resolve(benchmark, inputs, name):
+    loaded = LoadedResolver(resolver_named(name)).load()
+    benchmark.pedantic(lambda: [output(item, loaded) for item in inputs], rounds=3, warmup_rounds=1)
 
 
-def test_score(benchmark, stages):
-    sieve = Loaded(resolver_named("sieve"))
-    pairs = [(stage.document, output(stage, sieve).response) for stage in stages]
-    benchmark(lambda: [Key(key, Settings("head"), Log()).score(out) for key, out in pairs])
+def test_score(benchmark, inputs):
+    sieve = LoadedResolver(resolver_named("sieve")).load()
+    pairs = [(item.document, output(item, sieve).response) for item in inputs]
+    benchmark(lambda: [PreparedKey(key, Settings("head"), Log()).score(out) for key, out in pairs])
 
 
 def test_significance(benchmark, comparison):

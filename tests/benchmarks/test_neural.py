@@ -47,17 +47,17 @@ def side_by_side(benchmark, monkeypatch):
 def test_resolve_against_the_bare_encoder(side_by_side, report):
     path = real_data(DEV)
     command = harness("resolve", path, "--resolver", "learned")
-    (own, _), (bare, _) = side_by_side(command, (sys.executable, "-c", BARE, str(path)))
-    report("time ratio", own / bare, "at most 1.3")
+    (elapsed, _), (bare, _) = side_by_side(command, (sys.executable, "-c", BARE, str(path)))
+    report("time ratio", elapsed / bare, "at most 1.3")
 
 
 def test_text_against_the_bare_encoder(side_by_side, report, write):
     path, documents = real_data(DEV), list(scorer.read(real_data(DEV)))
     texts = [write(f"{document.id}.txt", document.text) for document in documents]
     command = harness("resolve", *texts, "--resolver", "learned")
-    (own, _), (bare, _) = side_by_side(command, (sys.executable, "-c", BARE, str(path)))
-    report("time ratio", own / bare, "at most 1.5")
-    report("words a second", sum(len(one.forms) for one in documents) / own, "none")
+    (elapsed, _), (bare, _) = side_by_side(command, (sys.executable, "-c", BARE, str(path)))
+    report("time ratio", elapsed / bare, "at most 1.5")
+    report("words a second", sum(len(document.forms) for document in documents) / elapsed, "none")
 
 
 def test_train_as_one_document(side_by_side, report, derived):
@@ -69,7 +69,7 @@ def test_train_as_one_document(side_by_side, report, derived):
 
 
 def test_a_text_of_100_000_words(side_by_side, report, write):
-    words = "\n\n".join(one.text for one in scorer.read(real_data(TRAIN))).split(" ")
+    words = "\n\n".join(document.text for document in scorer.read(real_data(TRAIN))).split(" ")
     book = write("book.txt", " ".join(words[:100_000]))
     ((_, peak),) = side_by_side(harness("resolve", book, "--resolver", "learned"))
     report("MB", peak, "under 4000")

@@ -29,10 +29,10 @@ def opening_of(words, path):
     """GUM train's first words as one document, in which a name is one entity throughout."""
     sentences, entities, size = [], {}, 0
     for document in scorer.read(real_data("gum/train.conllu")):
-        sentences += (document.forms[one.start : one.end] for one in document.sentences)
+        sentences += (document.forms[s.start : s.end] for s in document.sentences)
         for entity in document.entities:
-            own = entities.setdefault(document.text_of(entity[0]).lower(), [])
-            own += ((size + m.start, size + m.end) for m in entity if m.start < m.end)
+            spans = entities.setdefault(document.text_of(entity[0]).lower(), [])
+            spans += ((size + m.start, size + m.end) for m in entity if m.start < m.end)
         if (size := size + len(document.forms)) >= words:
             break
     while size - len(sentences[-1]) >= words:
