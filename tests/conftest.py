@@ -29,7 +29,9 @@ def sample_text():
 
 def pytest_terminal_summary(terminalreporter):
     reports = terminalreporter.stats.get("passed", [])
-    ratios = [text for one in reports for name, text in one.user_properties if name == "ratio"]
+    ratios = [
+        text for report in reports for name, text in report.user_properties if name == "ratio"
+    ]
     if ratios:
         terminalreporter.section("ratios within this run")
         for line in ratios:

@@ -105,7 +105,7 @@ def tree_text(*sentences):
     lines = ["# newdoc id = d"]
     for number, sentence in enumerate(sentences, 1):
         lines.append(f"# sent_id = s{number}")
-        lines += [f"# {one.replace('=', ' = ')}" for one in sentence.split() if "/" not in one]
+        lines += [f"# {part.replace('=', ' = ')}" for part in sentence.split() if "/" not in part]
         words = [token.split("/") for token in sentence.split() if "/" in token]
         for at, (form, tag, head, deprel, *lemma) in enumerate(words, 1):
             feats = "PronType=Rel" if tag == "REL" else "Number=Plur" if tag[-1] == "S" else "_"
@@ -126,7 +126,7 @@ def resolved(resolver, *sentences):
 def chains(resolver, *sentences):
     """The texts of the entities that have more than one mention."""
     entities = resolved(resolver, *sentences)
-    return [[mention["text"] for mention in entity] for entity in entities if entity[1:]]
+    return [[mention["text"] for mention in entity] for entity in entities if len(entity) > 1]
 
 
 def run_json(*arguments, **options):

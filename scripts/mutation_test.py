@@ -1,0 +1,442 @@
+"""Measure whether the tests notice faults, on a seeded sample of cosmic-ray's mutants.
+
+    pip install -e '.[test,mutation]'
+    python scripts/mutation_test.py FOLDER               # start, or go on after an interruption
+    python scripts/mutation_test.py FOLDER --survivors   # try new and changed tests on survivors
+
+FOLDER gets a copy of the checkout and the results. The tests run once, to record which lines each
+covers. A mutant then meets only the tests of its statement, quickest first, until one fails.
+Tests that need outside data, a downloaded model or another Python process are left out, and so are
+those beyond `--seconds`. So the share that is caught is a lower bound. It needs `fork`.
+"""
+
+import argparse
+import ast
+import difflib
+import gc
+import importlib
+import json
+import multiprocessing
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import coverage
+import pytest
+from cosmic_ray.ast import ast_nodes, get_ast
+from cosmic_ray.mutating import mutate_code
+from cosmic_ray.plugins import get_operator, operator_names
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGETS = ("scorer", "harness/pipeline", "harness/evaluation", "resolvers/learned/decoding.py")
+TESTS = ("tests/scorer", "tests/parity", "tests/harness", "tests/resolvers", "tests/release")
+# Imported once, before forking. None of them may import this project.
+PRELOADED = (
+    *("conllu", "hypothesis.strategies", "jinja2", "numpy", "polars", "psutil", "regex", "typer"),
+    *("rich.console", "rich.progress", "rich.table", "scipy.optimize", "scipy.sparse.csgraph"),
+    *("scipy.stats", "openai", "pooch", "torch"),
+)
+PYTEST_OPTIONS = (
+    *("-p", "no:cacheprovider", "--disable-plugin-autoload", "--assert=plain", "--tb=no", "-q"),
+    *("--override-ini", "addopts=", "-p", "_hypothesis_pytestplugin", "--hypothesis-profile=quick"),
+)
+# Most mutants fail one of the first tests, and collecting the others would cost more than that.
+FIRST_BATCH_SIZE = 8
+# A batch of tests may take this many times its recorded CPU time, plus the start-up allowance.
+SLOWDOWN, STARTUP_SECONDS = 3, 8
+# For a mutant that waits for ever and so uses no CPU. The machine may be busy with other work.
+WALL_SECONDS_PER_CPU_SECOND = 10
+MEMORY_BYTES = 6 * 2**30
+CAUGHT = ("killed", "timeout")
+
+
+@dataclass
+class Mutant:
+    path: str
+    # The index of the first changed line, and the lines from there before and after the change.
+    start: int
+    before: list[str]
+    after: list[str]
+    outcome: str = "waiting"
+    killed_by: str = ""
+    tests_passed: int = 0
+
+    def relocate(self, lines: list[str]) -> bool:
+        """Follow the lines after an edit to their file. Return whether they are still there."""
+        size = len(self.before)
+        starts = [at for at in range(len(lines)) if lines[at : at + size] == self.before]
+        self.start = min(starts, key=lambda at: abs(at - self.start), default=self.start)
+        return bool(starts)
+
+    def applied_to(self, lines: list[str]) -> list[str]:
+        return [*lines[: self.start], *self.after, *lines[self.start + len(self.before) :]]
+
+
+def lines_of(path: str | Path) -> list[str]:
+    return Path(path).read_text(encoding="utf-8").splitlines(keepends=True)
+
+
+def python_files(places: list[str]) -> list[Path]:
+    paths = [Path(place) for place in places]
+    if absent := [str(path) for path in paths if not path.exists()]:
+        sys.exit(f"error: the checkout has no {', '.join(absent)}.")
+    return sorted(file for p in paths for file in (p.rglob("*.py") if p.is_dir() else [p]))
+
+
+def annotations_in(source: str) -> Iterator[ast.expr]:
+    for node in ast.walk(ast.parse(source)):
+        for field in "annotation", "returns":
+            if annotation := getattr(node, field, None):
+                yield annotation
+        if isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias":
+            yield node.value or node.annotation
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            yield node.test
+
+
+def is_in_annotation(source: str, position: tuple[int, int]) -> bool:
+    return any(
+        (node.lineno, node.col_offset) <= position < (node.end_lineno, node.end_col_offset)
+        for node in annotations_in(source)
+    )
+
+
+def sample_mutants(files: list[Path], size: int, seed: int) -> list[Mutant]:
+    """Draw a place, then one of its mutations, so that `+` with its eleven does not dominate."""
+    classes = map(get_operator, sorted(operator_names()))
+    operators = [operator() for operator in classes if not operator.arguments()]
+    sources = {file: "".join(lines_of(file)) for file in files}
+    nodes = {file: list(ast_nodes(get_ast(source))) for file, source in sources.items()}
+    places = [(file, index) for file in files for index in range(len(nodes[file]))]
+    generator = random.Random(seed)
+    generator.shuffle(places)
+    mutants: list[Mutant] = []
+    for file, index in places:
+        if len(mutants) == size:
+            break
+        choices = [
+            (operator, number, start)
+            for operator in operators
+            for number, (start, _) in enumerate(operator.mutation_positions(nodes[file][index]))
+        ]
+        if not choices:
+            continue
+        operator, number, start = generator.choice(choices)
+        if is_in_annotation(sources[file], start):
+            continue
+        earlier = sum(len(list(operator.mutation_positions(node))) for node in nodes[file][:index])
+        mutated = mutate_code(sources[file], operator, earlier + number)
+        if mutated and mutated != sources[file]:
+            # A mutant that does not compile would be caught for nothing.
+            with suppress(SyntaxError):
+                ast.parse(mutated)
+                mutants.append(mutant_from(file, mutated.splitlines(keepends=True)))
+    return mutants
+
+
+def mutant_from(file: Path, mutated: list[str]) -> Mutant:
+    original = lines_of(file)
+    matcher = difflib.SequenceMatcher(None, original, mutated, autojunk=False)
+    changes = [opcode for opcode in matcher.get_opcodes() if opcode[0] != "equal"]
+    (_, start, _, _, _), (_, _, end, _, mutated_end) = changes[0], changes[-1]
+    return Mutant(str(file), start, original[start:end], mutated[start:mutated_end])
+
+
+def in_child(function: Callable[[], Any], cpu_seconds: int | None = None) -> Any:
+    """Return what the function returns in a forked process, or None if that dies or hangs."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    sys.stdout.flush()
+    if (pid := os.fork()) == 0:
+        try:
+            os.setpgid(0, 0)
+            log = os.open("../pytest.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.dup2(log, 1)
+            os.dup2(log, 2)
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+            if cpu_seconds:
+                resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+            sender.send(function())
+        finally:
+            os._exit(0)
+    sender.close()
+    try:
+        is_ready = receiver.poll(cpu_seconds and cpu_seconds * WALL_SECONDS_PER_CPU_SECOND)
+        return receiver.recv() if is_ready else None
+    except EOFError:
+        return None
+    finally:
+        # The child's own group, so that any workers that it started end too.
+        with suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+
+
+class Recorder:
+    """A pytest plug-in that notes the CPU time of each passing test, with its fixtures."""
+
+    def __init__(self, tracer: coverage.Coverage) -> None:
+        self.tracer = tracer
+        self.seconds: dict[str, float] = {}
+        self.fixture_seconds: dict[str, float] = {}
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self.tracer.switch_context(nodeid)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, Any]:
+        started = time.process_time()
+        value = yield
+        self.fixture_seconds[fixturedef.argname] = time.process_time() - started
+        return value
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
+        started = time.process_time()
+        yield
+        fixtures = sum(self.fixture_seconds.get(name, 0) for name in item.fixturenames)
+        self.seconds[item.nodeid] = time.process_time() - started + fixtures
+
+
+def skip_python_processes(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "subprocess.Popen" and arguments[0] == sys.executable:
+        pytest.skip("another process would not see the mutant")
+
+
+def record_coverage(tests: list[str], files: list[str]) -> dict[str, Any]:
+    """Run the tests. Return their times, and by file and line the tests that reach it."""
+    sys.addaudithook(skip_python_processes)
+    tracer = coverage.Coverage(data_file=None, include=files, config_file=False)
+    recorder = Recorder(tracer)
+    tracer.start()
+    pytest.main([*PYTEST_OPTIONS, "--continue-on-collection-errors", *tests], [recorder])
+    tracer.stop()
+    lines = {
+        file: tracer.get_data().contexts_by_lineno(str(Path(file).resolve())) for file in files
+    }
+    return {"seconds": recorder.seconds, "lines": lines}
+
+
+def covering_tests(mutant: Mutant, record: dict[str, Any], budget: float) -> list[str]:
+    """Return the quickest tests that reach the mutant's statement, up to `budget` seconds."""
+    line, tests_by_line = mutant.start + 1, record["lines"][mutant.path]
+    tree = ast.parse("".join(lines_of(mutant.path)))
+    # From the outermost to the innermost.
+    statements = [
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+    if any(isinstance(node, ast.FunctionDef) for node in statements):
+        numbers = map(str, range(statements[-1].lineno, (statements[-1].end_lineno or 0) + 1))
+        reaching = {test for number in numbers for test in tests_by_line.get(number, ())}
+    else:
+        # The line runs on import, so any test of its file may depend on it.
+        reaching = {test for tests in tests_by_line.values() for test in tests}
+        if len(reaching & record["seconds"].keys()) <= 1:
+            reaching = set(record["seconds"])
+    seconds = record["seconds"]
+    chosen = []
+    for test in sorted(reaching & seconds.keys(), key=lambda test: (seconds[test], test)):
+        if budget > 0:
+            chosen.append(test)
+            budget -= seconds[test]
+    return chosen
+
+
+class Selector:
+    """A pytest plug-in that runs the given tests in their order, and notes a failure."""
+
+    def __init__(self, tests: list[str]) -> None:
+        self.tests = tests
+        self.failed = ""
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        by_id = {item.nodeid: item for item in items}
+        items[:] = [by_id[test] for test in self.tests if test in by_id]
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            self.failed = report.nodeid
+
+
+def first_failure(tests: list[str], mutant: Mutant | None) -> str:
+    """Run the tests, with the mutant if there is one. Return the test that failed, or ""."""
+    get_code = SourceFileLoader.get_code
+
+    def get_mutated_code(loader: SourceFileLoader, name: str) -> Any:
+        if mutant and loader.path == target:
+            return compile("".join(mutant.applied_to(lines_of(target))), target, "exec")
+        return get_code(loader, name)
+
+    target = str(Path(mutant.path).resolve()) if mutant else ""
+    selector = Selector(tests)
+    files = sorted({test.partition("::")[0] for test in tests})
+    with mock.patch.object(SourceFileLoader, "get_code", get_mutated_code):
+        status = pytest.main([*PYTEST_OPTIONS, "-x", *files], [selector])
+    return selector.failed or ("" if status == pytest.ExitCode.OK else "collection")
+
+
+def try_mutant(mutant: Mutant, record: dict[str, Any], budget: float, sound: set[str]) -> None:
+    """Set the mutant's outcome. `sound` has the tests that are known to pass on their own."""
+
+    def run(tests: list[str], mutant: Mutant | None) -> Any:
+        limit = STARTUP_SECONDS + round(SLOWDOWN * sum(record["seconds"][test] for test in tests))
+        return in_child(lambda: first_failure(tests, mutant), limit)
+
+    tests = covering_tests(mutant, record, budget)
+    for batch in filter(None, [tests[:FIRST_BATCH_SIZE], tests[FIRST_BATCH_SIZE:]]):
+        failure = run(batch, mutant)
+        if failure == "":
+            continue
+        # The mutant is caught only if the same tests pass without it.
+        suspects = [failure] if failure in batch else batch
+        if sound.issuperset(suspects) or run(suspects, None) == "":
+            sound.update(suspects)
+            mutant.outcome, mutant.killed_by = "killed" if failure else "timeout", failure or ""
+            return
+        print(f"warning: {suspects[0]} also fails without the mutant.", file=sys.stderr)
+        for test in suspects:
+            del record["seconds"][test]
+        try_mutant(mutant, record, budget, sound)
+        return
+    mutant.outcome = "survived"
+    mutant.tests_passed += len(tests)
+
+
+def copy_checkout(copy: Path) -> list[str]:
+    """Bring the copy up to date, and return the files that were new or had changed."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listed = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
+    changed = []
+    for name in listed:
+        source, target = ROOT / name, copy / name
+        if source.is_file() and not (
+            target.exists() and target.read_bytes() == source.read_bytes()
+        ):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, target)
+            changed.append(name)
+    return changed
+
+
+def enter(copy: Path) -> None:
+    """Make the copy the code that tests import, and hide all outside data from them."""
+    os.chdir(copy)
+    sys.path.insert(0, str(copy))
+    sys.dont_write_bytecode = False
+    for name in [name for name in os.environ if name.startswith(("HARNESS_", "PYTEST_"))]:
+        del os.environ[name]
+    nowhere = str(copy / "no-data")
+    os.environ.update(HARNESS_TEST_DATA=nowhere, HF_HOME=nowhere, HF_HUB_OFFLINE="1")
+    # So that the tests of the browser and of LaTeX skip.
+    os.environ["PATH"] = nowhere
+    os.environ.update(OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    for name in PRELOADED:
+        with suppress(ImportError):
+            importlib.import_module(name)
+    # Or each child's collector would walk, and so copy, all that was preloaded.
+    gc.freeze()
+
+
+def save(path: Path, data: object) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_text(json.dumps(data), encoding="utf-8")
+    draft.replace(path)
+
+
+def print_results(mutants: list[Mutant]) -> None:
+    for number, mutant in enumerate(mutants, 1):
+        if mutant.outcome == "survived":
+            lines = lines_of(mutant.path)
+            mutant.relocate(lines)
+            print(f"# Mutant {number} survived {mutant.tests_passed} tests")
+            diff = difflib.unified_diff(lines, mutant.applied_to(lines), mutant.path, mutant.path)
+            print("".join(diff))
+    counts = Counter(mutant.outcome for mutant in mutants)
+    caught, total = sum(counts[name] for name in CAUGHT), len(mutants) - counts["outdated"]
+    details = ", ".join(f"{outcome} {count}" for outcome, count in counts.most_common())
+    print(f"Caught {caught} of {total} ({caught / max(total, 1):.1%}): {details}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="for the copy and the results")
+    parser.add_argument("--mutants", type=int, default=300, help="the size of a new sample")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--targets", nargs="+", default=TARGETS, help="what is mutated")
+    parser.add_argument("--tests", nargs="+", default=TESTS, help="test files or folders")
+    parser.add_argument("--seconds", type=float, default=10, help="of tests for each mutant")
+    parser.add_argument("--survivors", action="store_true", help="try changed tests on them")
+    options = parser.parse_args()
+    folder = options.folder.resolve()
+    if folder.is_relative_to(ROOT):
+        parser.error("the folder must be outside the checkout")
+    copy, state_path, record_path = folder / "copy", folder / "state.json", folder / "lines.json"
+    is_new = not state_path.exists()
+    state = {} if is_new else json.loads(state_path.read_text(encoding="utf-8"))
+    mutants = [Mutant(**fields) for fields in state.get("mutants", ())]
+    tests = state.get("tests", options.tests)
+    # An interrupted run is finished first, on the copy that it began with.
+    is_retry = options.survivors and not is_new and all(m.outcome != "waiting" for m in mutants)
+    changed = copy_checkout(copy) if is_new or is_retry else []
+    enter(copy)
+
+    if is_new:
+        mutants = sample_mutants(python_files(options.targets), options.mutants, options.seed)
+    if is_retry:
+        tests = [name for name in changed if Path(name).match("test_*.py")]
+        tests = [name for name in tests if name.startswith(tuple(options.tests))]
+        if not tests:
+            print("No test file has changed.", file=sys.stderr)
+        for mutant in mutants:
+            if mutant.outcome in CAUGHT:
+                continue
+            if not (ROOT / mutant.path).exists() or not mutant.relocate(lines_of(mutant.path)):
+                mutant.outcome = "outdated"
+            elif tests:
+                mutant.outcome = "waiting"
+    if changed:
+        record_path.unlink(missing_ok=True)
+
+    def save_state() -> None:
+        save(state_path, {"tests": tests, "mutants": [asdict(mutant) for mutant in mutants]})
+
+    save_state()
+    if waiting := [mutant for mutant in mutants if mutant.outcome == "waiting"]:
+        if not record_path.exists():
+            print("Recording which lines each test covers.", file=sys.stderr)
+            files = sorted({mutant.path for mutant in waiting})
+            record = in_child(lambda: record_coverage(tests, files))
+            log = shutil.copy(folder / "pytest.log", folder / "recording.log")
+            if not (record and record["seconds"]):
+                sys.exit(f"error: no test passed. See {log}.")
+            print(lines_of(log)[-1], end="", file=sys.stderr)
+            save(record_path, record)
+        record = json.loads(record_path.read_text(encoding="utf-8"))
+        sound: set[str] = set()
+        for number, mutant in enumerate(waiting, 1):
+            try_mutant(mutant, record, options.seconds, sound)
+            save_state()
+            place = f"{mutant.path}:{mutant.start + 1}"
+            print(f"{number}/{len(waiting)} {place} {mutant.outcome}", file=sys.stderr)
+    print_results(mutants)
+
+
+if __name__ == "__main__":
+    main()
