@@ -1,4 +1,8 @@
-"""A trained network over a frozen encoder, which gives each link a probability and its reasons."""
+"""A trained network over a frozen encoder, which gives each link a probability and its reasons.
+
+A document goes through `token_features`, `candidates`, `pair_features` and `decoding`, which are
+NumPy. `inference` runs the networks between those steps, and `model` implements them in torch.
+"""
 
 from pathlib import Path
 
@@ -8,7 +12,7 @@ from .options import Options
 
 __all__ = ["ABLATIONS", "NEEDS", "Options", "load", "train"]
 
-# Training takes whatever a corpus has. A model that was trained with trees then asks for them.
+# Training needs no trees. A loaded model asks for them if it was trained with them.
 NEEDS: set[str] = set()
 ABLATIONS: dict[str, dict[str, object]] = {
     "no rules": {"rules": False},
@@ -20,6 +24,7 @@ ABLATIONS: dict[str, dict[str, object]] = {
 
 
 def load(options: Options) -> Resolve:
+    """Load the model that `options` names. torch is optional, so it is imported only now."""
     neural.require("the resolver 'learned'")
     from .resolver import Learned
 
@@ -27,6 +32,7 @@ def load(options: Options) -> Resolve:
 
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
+    """Train on `examples`, choose the epoch on `dev`, and write the model to `folder`."""
     neural.require("training 'learned'")
     from . import training
 

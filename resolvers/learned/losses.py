@@ -1,72 +1,100 @@
-"""How far the network is from the gold entities of one segment."""
+"""The training loss for one segment."""
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from .candidates import SLOTS, Places
-from .cues import GROUPS
-from .link_network import IMPOSSIBLE, Network
-from .mention_network import REACH, Words
+from ..neural.encoder import Encoded, tensor
+from ..neural.features import IMPOSSIBLE, Array
+from . import candidates, pair_features
+from .candidates import Spans
+from .model import Model
 
-# Each group of cues is sometimes hidden, so that taking it away to explain a link is nothing new.
-_CUES_HIDDEN, _ALL_CUES_HIDDEN = 0.05, 0.03
+# How often one group of pair features, or all of them, is hidden from a mention. Reasons are
+# measured by hiding them, so the network must be used to it.
+_GROUP_DROPOUT, _ALL_GROUPS_DROPOUT = 0.05, 0.03
+# The fine antecedent loss and the anchor loss have a weight of 1.
+_COARSE_WEIGHT, _STATUS_WEIGHT, _BOUNDARY_WEIGHT = 0.3, 0.3, 0.5
+_MIN_PROBABILITY = 1e-30
 
 
-class Attempt(NamedTuple):
+class SegmentLoss(NamedTuple):
     loss: Tensor
     scores: Tensor  # [mentions, 1 + k]
-    is_right: Tensor  # [mentions, 1 + k]
+    is_correct: Tensor  # [mentions, 1 + k]
 
 
-def likelihood_loss(scores: Tensor, is_right: Tensor) -> Tensor:
-    """Any right antecedent will do."""
-    chance = (scores.softmax(1) * is_right).sum(1)
-    return -chance.clamp(min=1e-30).log().sum()
+def marginal_loss(scores: Tensor, is_correct: Tensor) -> Tensor:
+    """Return the negative log likelihood of choosing any correct antecedent."""
+    probability = (scores.softmax(1) * is_correct).sum(1)
+    return -probability.clamp(min=_MIN_PROBABILITY).log().sum()
 
 
-def _or_none(is_right: Tensor) -> Tensor:
-    return torch.cat([~is_right.any(1, keepdim=True), is_right], 1)
+def segment_loss(
+    model: Model, encoded: Encoded | None, tokens: Array, gold: Spans, entities: Array
+) -> SegmentLoss | None:
+    """Run the model on a segment, and compare it with the gold. Return None without candidates.
 
-
-def attempt(network: Network, words: Words, gold: Places, entities: Tensor) -> Attempt | None:
-    """`entities` numbers those of the gold mentions from 1. None if there is no candidate."""
-    mentions, links = network.mentions, network.links
-    fits = gold.slot < SLOTS
-    gold, entities = gold.take(fits), entities[fits]
-    entity_at = torch.zeros_like(words.logits, dtype=torch.long)
-    entity_at[gold.anchor, gold.slot] = entities
+    `entities` is each gold mention's entity, from 1. In training, the gold anchors are added to
+    the candidates. Outside training, the loss covers only the fine antecedent scores.
+    """
+    config, words = model.config, model.mentions.read(encoded, tokens)
+    logits = words.logits.numpy(force=True)
+    has_slot = gold.slot < config.slots
+    gold = Spans(*(column[has_slot] for column in gold))
+    entity_at = np.zeros(logits.shape, np.int64)  # [words, slots]
+    entity_at[gold.anchor, gold.slot] = entities[has_slot]
     is_gold = entity_at > 0
-    anchor, slot = (words.likely() | (is_gold & network.training)).nonzero().T
+    anchor, slot = np.nonzero(candidates.select_anchors(logits, config) | is_gold & model.training)
     if not len(anchor):
         return None
-    entity = entity_at[anchor, slot]
-    edges = mentions.edges(words, anchor, slot)
-    found = mentions.describe(words, mentions.places(anchor, slot, edges))
-    pairs = links.pairs(found, len(anchor))
-    shown = torch.ones(len(anchor), len(GROUPS), device=anchor.device)
-    if network.training:
-        shown *= torch.rand_like(shown) > _CUES_HIDDEN
-        shown *= torch.rand_like(shown[:, :1]) > _ALL_CUES_HIDDEN
-    same = (entity[:, None] == entity) & (entity > 0)
-    earlier = same.tril(-1)
-    scores, is_right = links.scores(pairs, shown), _or_none(earlier.gather(1, pairs.shortlist))
-    loss = likelihood_loss(scores, is_right)
-    if network.training:
-        status = same.sum(1).clamp(max=2) + earlier.any(1)
-        loss = loss + 0.3 * likelihood_loss(pad(pairs.rough, (1, 0)), _or_none(earlier))
-        loss = loss + 0.3 * cross_entropy(links.status(found.vector), status, reduction="sum")
-        loss = loss + binary_cross_entropy_with_logits(
-            words.logits, is_gold.float(), reduction="sum"
-        )
-        loss = loss + 0.5 * _span_loss(edges[entity > 0], gold)
-    return Attempt(loss, scores, is_right)
+
+    boundary_features = candidates.boundary_features(tokens, anchor, config)
+    boundaries = model.mentions.boundaries(words, anchor, slot, boundary_features)
+    spans = candidates.best_spans(anchor, slot, boundaries.numpy(force=True))
+    mentions = candidates.mention_features(tokens, spans, logits, config)
+    vectors, channels = model.mentions.embed(words, spans, mentions)
+    coarse = pair_features.coarse_features(mentions, len(mentions), config)
+    pairs = model.links.coarse(vectors, channels, mentions, coarse)
+    shortlist = pair_features.best_antecedents(pairs.coarse_scores.numpy(force=True), config)
+    values = pair_features.pair_features(mentions, mentions[shortlist])
+    columns = tensor(pair_features.one_hot(values))
+    columns = _drop_groups(columns) if model.training else columns
+    scores = model.links.fine(pairs, tensor(shortlist), [columns])[:, 0]
+
+    entity = tensor(entity_at[anchor, slot])
+    corefers = (entity[:, None] == entity) & (entity > 0)  # [mentions, mentions]
+    is_antecedent = corefers.tril(-1)
+    is_correct = _with_no_antecedent(is_antecedent.gather(1, tensor(shortlist)))
+    loss = marginal_loss(scores, is_correct)
+    if model.training:
+        coarse_scores = pad(pairs.coarse_scores, (1, 0))
+        status = corefers.sum(1).clamp(max=2) + is_antecedent.any(1)
+        loss += _COARSE_WEIGHT * marginal_loss(coarse_scores, _with_no_antecedent(is_antecedent))
+        loss += _STATUS_WEIGHT * cross_entropy(model.links.status(vectors), status, reduction="sum")
+        targets = tensor(is_gold).float()
+        loss += binary_cross_entropy_with_logits(words.logits, targets, reduction="sum")
+        loss += _BOUNDARY_WEIGHT * _boundary_loss(boundaries[entity > 0], gold)
+    return SegmentLoss(loss, scores, is_correct)
 
 
-def _span_loss(edges: Tensor, gold: Places) -> Tensor:
-    reaches = torch.stack([gold.anchor - gold.start, gold.end - 1 - gold.anchor], 1)
-    chosen = edges.log_softmax(2).gather(2, reaches.clamp(max=REACH - 1)[..., None])[..., 0]
-    # A span may run on past the reach, or past its sentence.
-    return -chosen[(reaches < REACH) & (chosen > IMPOSSIBLE / 2)].sum()
+def _drop_groups(columns: Tensor) -> Tensor:
+    draws = torch.rand(len(columns), len(pair_features.GROUPS), device=columns.device)
+    is_shown = (draws > _GROUP_DROPOUT) & (torch.rand_like(draws[:, :1]) > _ALL_GROUPS_DROPOUT)
+    return columns * is_shown[:, None, pair_features.COLUMN_GROUPS]
+
+
+def _with_no_antecedent(is_correct: Tensor) -> Tensor:
+    """Add a first column for having no antecedent, which is correct if nothing else is."""
+    return torch.cat([~is_correct.any(1, keepdim=True), is_correct], 1)
+
+
+def _boundary_loss(scores: Tensor, gold: Spans) -> Tensor:
+    reaches = tensor(np.column_stack([gold.anchor - gold.start, gold.end - 1 - gold.anchor]))
+    limit = scores.shape[2]
+    chosen = scores.log_softmax(2).gather(2, reaches.clamp(max=limit - 1)[..., None])[..., 0]
+    # Skip a boundary that is out of reach, or outside the anchor's sentence.
+    return -chosen[(reaches < limit) & (chosen > IMPOSSIBLE / 2)].sum()

@@ -9,18 +9,19 @@ from .. import neural
 class Options:
     # A folder from `harness train`, or a shipped model: gum or litbank.
     model: str = "gum"
-    # The least probability of a link.
+    # The lowest probability at which a mention is linked.
     threshold: float = 0.0
-    # What is used, in training as in resolving: the encoder's vectors, trees, the English rules.
+    # The inputs, for training and resolving: the encoder's vectors, trees and the English rules.
     vectors: bool = True
     trees: bool = True
     rules: bool = True
     # For training only. `depth` is the encoder's highest layer to use.
     encoder: str = neural.DEFAULT_ENCODER
     depth: int | None = None
-    # Corpora after the first follow other schemes: they teach, but the first's is the model's.
+    # Later corpora are extra training data. The model predicts in the first corpus's scheme.
     other_schemes: bool = False
     epochs: int = 10
+    # The peak learning rate.
     rate: float = 0.0015
 
     def __post_init__(self) -> None:

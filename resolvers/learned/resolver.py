@@ -1,4 +1,4 @@
-"""A model from its folder, as the callable of the resolver contract."""
+"""A trained model, loaded from its folder, as a resolver."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +9,12 @@ from .. import Document, Mention, Resolution
 from ..neural import SHIPPED, model_folder
 from ..neural.encoder import encoder_for
 from ..neural.passages import passages_of
-from .facts import facts_of
-from .link_network import Network
+from .config import ModelConfig, Scheme
+from .decoding import Decoder
+from .inference import MentionScorer
+from .model import Model
 from .options import Options
-from .reading import Reader, Scheme
+from .token_features import token_features
 
 KIND = "learned"
 _SHIPPED_MODELS = ("gum", "litbank")
@@ -23,16 +25,17 @@ class Learned:
         name = options.model
         folder = SHIPPED / name if name in _SHIPPED_MODELS else Path(name).expanduser()
         with model_folder.reading(folder, KIND) as stored:
-            network, scheme = Network(stored.encoder), Scheme(**stored.card["scheme"])
-            stored.fill(network)
-            taught = stored.card["options"]
-            # What a model never had in training would only mislead it.
-            self._vectors = options.vectors and taught["vectors"]
+            config = ModelConfig(**stored.card.get("config", {}))
+            model, scheme = Model(stored.encoder, config), Scheme(**stored.card["scheme"])
+            stored.load_into(model)
+            # An input that the model never had in training would only mislead it.
+            trained_with = stored.card["options"]
+            self._vectors = options.vectors and trained_with["vectors"]
             self._trees = options.trees and scheme.has_trees
-            self._rules = options.rules and taught["rules"]
+            self._rules = options.rules and trained_with["rules"]
             self._trained_on = frozenset(stored.card["trained_on"].split())
         self._encoder = encoder_for(stored.encoder)
-        self._reader = Reader(network, scheme, options.threshold, self._rules)
+        self._scorer, self._threshold = MentionScorer(model, config, scheme), options.threshold
         self.fingerprint = stored.fingerprint
         self.NEEDS = {"trees"} if self._trees else set()
 
@@ -40,16 +43,17 @@ class Learned:
         return self.batch([(document, mentions)])[0]
 
     def batch(self, pairs: Sequence[tuple[Document, Sequence[Mention]]]) -> list[Resolution]:
-        passages = [passages_of(document) for document, _ in pairs]
-        texts = [text for text, _ in passages if text and self._vectors]
+        """Resolve several documents, each with its given mentions, in one call of the encoder."""
+        all_passages = [passages_of(document) for document, _ in pairs]
+        texts = [text for text, _ in all_passages if text and self._vectors]
         encoded = dict(zip(texts, self._encoder.encode(texts), strict=True))
         resolutions = []
-        for (document, mentions), own in zip(pairs, passages, strict=True):
+        for (document, mentions), passages in zip(pairs, all_passages, strict=True):
+            decoder = Decoder(self._scorer.scheme, self._threshold, gender_guard=self._rules)
             if document.forms:
-                facts = facts_of(document, own, self._trees, self._rules)
-                resolutions.append(self._reader.resolve(encoded.get(own.text), facts, mentions))
-            else:
-                resolutions.append(Resolution([]))
+                tokens = token_features(document, passages, self._trees, self._rules)
+                self._scorer.run(encoded.get(passages.text), tokens, mentions, decoder)
+            resolutions.append(decoder.resolution())
         return resolutions
 
     def was_trained_on(self, document: Document) -> bool:

@@ -1,4 +1,7 @@
-"""Training a model, and writing its folder."""
+"""Training a model, and writing its folder.
+
+This module is not called `train`, because that name is the package's entry point.
+"""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -8,117 +11,112 @@ from random import Random
 import torch
 from torch import Tensor
 
-from .. import Examples
+from .. import Examples, Resolution
 from ..neural import model_folder
 from ..neural.encoder import device, encoder_for
-from ..neural.fitting import Course, Scores, fit, say, work_folder
+from ..neural.layers import SAMPLE_WORDS, sample_documents
 from ..neural.pretrained import describe
-from .candidates import within
-from .lessons import Lesson, Lessons
-from .link_network import Network
-from .losses import Attempt, attempt, likelihood_loss
+from ..neural.training import Scores, TrainingConfig, fit, log, work_folder
+from .candidates import spans_in_segment
+from .config import ModelConfig
+from .dataset import Dataset, PreparedDocument
+from .decoding import Decoder
+from .inference import MentionScorer
+from .losses import SegmentLoss, marginal_loss, segment_loss
+from .model import Model
 from .options import Options
-from .reading import Reader, Scheme
 from .resolver import KIND
+from .token_features import without_rules, without_trees
 
-# The share of steps without each source. The sieve was tuned on GUM, so it is less sure elsewhere.
+# The share of steps that lack each input. The sieve was tuned on GUM and is less reliable
+# elsewhere, so the model must not lean on it.
 _WITHOUT_RULES, _WITHOUT_TREES, _WITHOUT_VECTORS = 0.2, 0.1, 0.04
+# From 0.7 to 3.
 _TEMPERATURES = [step / 20 for step in range(14, 61)]
-_TRAINING_OPTIONS = (
-    "vectors",
-    "trees",
-    "rules",
-    "encoder",
-    "depth",
-    "other_schemes",
-    "epochs",
-    "rate",
-)
+_RESOLVING_OPTIONS = ("model", "threshold")
 
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
+    """Train on `examples`, keep the epoch that is best on `dev`, calibrate it and save it."""
     with work_folder(folder) as work:
         torch.manual_seed(seed)
-        trainer = _Trainer(examples, dev, options, work)
+        model = Model(describe(options.encoder, options.depth), ModelConfig()).to(device())
+        trainer = _Trainer(model, examples, dev, options, work)
         card = {
-            "options": {name: getattr(options, name) for name in _TRAINING_OPTIONS},
+            "config": asdict(model.config),
+            "options": {k: v for k, v in asdict(options).items() if k not in _RESOLVING_OPTIONS},
             "seed": seed,
             "corpora": list(examples.corpora),
             "dev_corpora": list(dev.corpora),
         }
-        inputs = card | {"encoder": trainer.encoder, "scoring": dev.scoring}
-        course = Course(trainer.losses, trainer.scores, options.epochs, options.rate, seed, inputs)
-        best = fit(trainer.network, course, work)
+        inputs = card | {"encoder": model.encoder, "scoring": dev.scoring}
+        best = fit(model, trainer, TrainingConfig(options.epochs, options.rate, seed, inputs), work)
         trainer.calibrate()
-        best |= trainer.scores()
-        say(f"Kept epoch {best['epoch']}: dev CoNLL {100 * best['CoNLL']:.2f} once calibrated.")
+        best |= trainer.dev_scores()
+        log(f"Kept epoch {best['epoch']}: dev CoNLL {100 * best['CoNLL']:.2f} once calibrated.")
         card |= {
             "dev_scores": best | {"scoring": dev.scoring},
             "scheme": asdict(trainer.scheme),
-            "trained_on": " ".join(sorted(set(trainer.lessons.hashes))),
+            "trained_on": " ".join(sorted(set(trainer.dataset.hashes))),
         }
-        model_folder.write(folder, KIND, trainer.encoder, card, trainer.network)
+        model_folder.write(folder, KIND, model.encoder, card, model)
 
 
 class _Trainer:
-    def __init__(self, examples: Examples, dev: Examples, options: Options, work: Path) -> None:
-        self._dev, self._options = dev, options
-        self.encoder = describe(options.encoder, options.depth)
-        self.network = Network(self.encoder).to(device())
-        self.lessons, self._dev_lessons = lessons, _ = [
-            Lessons(own, encoder_for(self.encoder), options, work / name, own is examples)
-            for name, own in (("train", examples), ("dev", dev))
-        ]
-        self.scheme = Scheme(
-            has_heads=2 * lessons.with_heads > lessons.own,
-            has_singletons=2 * lessons.with_singletons > lessons.own,
-            has_trees=lessons.with_trees > 0,
-        )
+    def __init__(
+        self, model: Model, examples: Examples, dev: Examples, options: Options, work: Path
+    ) -> None:
+        self._model, self._dev, self._options = model, dev, options
+        encoder = encoder_for(model.encoder)
+        self.dataset = Dataset(examples, encoder, options, model.config, work / "train")
+        self.scheme = self.dataset.scheme()
+        # Dev is read as the finished model will read any text.
+        dev_options = replace(options, other_schemes=False, trees=self.scheme.has_trees)
+        self._dev_dataset = Dataset(dev, encoder, dev_options, model.config, work / "dev")
         if options.vectors:
-            some = (lessons[at] for at in range(0, len(examples), 1 + len(examples) // 40))
-            self.network.mentions.scale.measure(
-                encoded.pool(facts.spans[:250]) for encoded, facts, _ in some if encoded
+            sample = (self.dataset[number] for number in sample_documents(len(examples)))
+            model.mentions.scale.fit(
+                encoded.pool(tokens["characters"][:SAMPLE_WORDS])
+                for encoded, tokens, _ in sample
+                if encoded
             )
 
     def losses(self, random: Random) -> Iterator[tuple[Tensor, float]]:
-        segments = self.lessons.segments
+        segments = self.dataset.segments
         for number, start, end in random.sample(segments, len(segments)):
-            lesson, draw = self.lessons[number], random.random()
+            (encoded, tokens, gold), draw = self.dataset[number], random.random()
             if draw < _WITHOUT_TREES:
-                lesson = lesson._replace(facts=lesson.facts.without_trees())
+                tokens = without_trees(tokens)
             elif draw < _WITHOUT_TREES + _WITHOUT_RULES:
-                lesson = lesson._replace(facts=lesson.facts.without_rules())
+                tokens = without_rules(tokens)
             elif draw > 1 - _WITHOUT_VECTORS and self.scheme.has_trees:
-                lesson = lesson._replace(encoded=None)
-            if tried := self._attempt(lesson, start, end):
-                yield tried.loss / (end - start), 1 / len(segments)
+                encoded = None
+            if result := self._loss(PreparedDocument(encoded, tokens, gold), start, end):
+                yield result.loss / (end - start), 1 / len(segments)
 
-    def _attempt(self, lesson: Lesson, start: int, end: int) -> Attempt | None:
-        encoded, facts, gold = lesson
-        vectors = encoded.pool(facts.spans[start:end]) if encoded else None
-        words = self.network.mentions.read(vectors, facts.part(start, end, device()))
-        return attempt(self.network, words, *within(gold.to(device()), start, end))
+    def _loss(self, document: PreparedDocument, start: int, end: int) -> SegmentLoss | None:
+        gold = spans_in_segment(document.gold, start, end)
+        return segment_loss(self._model, document.encoded, document.tokens[start:end], *gold)
 
-    def _dev_lesson(self, number: int) -> Lesson:
-        lesson = self._dev_lessons[number]
-        return (
-            lesson if self.scheme.has_trees else lesson._replace(facts=lesson.facts.without_trees())
-        )
+    @torch.no_grad()
+    def dev_scores(self) -> Scores:
+        return {"CoNLL": self._dev.score(self._dev_resolutions())}
 
-    def scores(self) -> Scores:
-        reader = Reader(self.network, self.scheme, 0.0, self._options.rules, gives_reasons=False)
-        resolutions = (
-            reader.resolve(*self._dev_lesson(number)[:2], example.mentions)
-            for number, example in enumerate(self._dev)
-        )
-        return {"CoNLL": self._dev.score(resolutions)}
+    def _dev_resolutions(self) -> Iterator[Resolution]:
+        scorer = MentionScorer(self._model, self._model.config, self.scheme, gives_reasons=False)
+        for number, example in enumerate(self._dev):
+            encoded, tokens, _ = self._dev_dataset[number]
+            decoder = Decoder(self.scheme, gender_guard=self._options.rules)
+            scorer.run(encoded, tokens, example.mentions, decoder)
+            yield decoder.resolution()
 
     @torch.no_grad()
     def calibrate(self) -> None:
-        """Take the temperature under which dev's antecedents are likeliest."""
+        """Choose the temperature under which dev's antecedents are likeliest."""
         losses = dict.fromkeys(_TEMPERATURES, 0.0)
-        for number, start, end in self._dev_lessons.segments:
-            if tried := self._attempt(self._dev_lesson(number), start, end):
-                for heat in losses:
-                    losses[heat] += float(likelihood_loss(tried.scores / heat, tried.is_right))
+        for number, start, end in self._dev_dataset.segments:
+            if result := self._loss(self._dev_dataset[number], start, end):
+                for temperature in losses:
+                    scores = result.scores / temperature
+                    losses[temperature] += float(marginal_loss(scores, result.is_correct))
         self.scheme = replace(self.scheme, temperature=min(losses, key=losses.__getitem__))

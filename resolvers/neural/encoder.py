@@ -10,7 +10,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
@@ -34,14 +36,19 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def tensor(values: ArrayLike) -> Tensor:
+    """Return the values as a tensor on the device that the networks run on."""
+    return torch.as_tensor(np.ascontiguousarray(values), device=device())
+
+
 class Encoded(NamedTuple):
     vectors: Tensor  # [pieces, layers, width], in half precision
     starts: Tensor  # [pieces], in characters
     ends: Tensor  # [pieces]
 
-    def pool(self, spans: Sequence[Span] | Tensor) -> Tensor:
+    def pool(self, spans: ArrayLike) -> Tensor:
         """[spans, layers, width]: the mean of the pieces that each span touches."""
-        edges = torch.as_tensor(spans).reshape(-1, 2)
+        edges = torch.tensor(np.array(spans)).reshape(-1, 2)
         first = torch.searchsorted(self.ends, edges[:, 0].contiguous(), right=True)
         first = first.clamp(max=len(self.ends) - 1)
         after = torch.searchsorted(self.starts, edges[:, 1].contiguous())

@@ -1,29 +1,20 @@
-"""Small building blocks over the encoder's vectors."""
+"""Small layers over the encoder's vectors. Attribute names are the keys of stored weights."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from zlib import crc32
 
 import torch
 from torch import Tensor, nn
 
 from .pretrained import EncoderSpec
 
-
-@lru_cache(maxsize=1 << 16)
-def number_of(text: str) -> int:
-    """A stable hash above 0, which stands in for a vocabulary. 0 means that nothing is known."""
-    return 1 + crc32(text.encode(errors="surrogatepass"))
+# `Standardize` is fitted on the first words of some of the training documents.
+_SAMPLE_DOCUMENTS, SAMPLE_WORDS = 40, 250
+_MIN_DEVIATION = 0.01
 
 
-def shape_of(form: str) -> str:
-    """As in Xx for *Ada* and d.d for *3.14*."""
-    shape = ""
-    for character in form[:12]:
-        letter = "X" if character.isupper() else "x" if character.isalpha() else character
-        kind = "d" if character.isdigit() else letter
-        shape += kind * (kind != shape[-1:])
-    return shape[:4]
+def sample_documents(count: int) -> range:
+    """Return the numbers of the documents to fit `Standardize` on, spread evenly."""
+    return range(0, count, 1 + count // _SAMPLE_DOCUMENTS)
 
 
 class Dropout(nn.Module):
@@ -46,25 +37,30 @@ def hidden_layer(inputs: int, outputs: int, dropout: float) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), Dropout(dropout))
 
 
-class Tags(nn.Module):
-    """The sum of the embeddings of some hashed strings."""
+def feed_forward(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
+    return nn.Sequential(hidden_layer(inputs, hidden, dropout), nn.Linear(hidden, outputs))
 
-    def __init__(self, rows: int, width: int) -> None:
+
+class HashEmbedding(nn.Module):
+    """[..., tags] to [..., width]: the scaled sum of the embeddings of hashed tags. 0 is no tag."""
+
+    def __init__(self, rows: int, width: int, scale: float) -> None:
         super().__init__()
+        self.scale = scale
         self.table = nn.Embedding(rows, width, padding_idx=0)
-        # A string that training never met then adds nothing.
+        # Starting from 0, a tag that training never saw adds nothing.
         nn.init.zeros_(self.table.weight)
 
-    def forward(self, numbers: Tensor) -> Tensor:
-        rows = torch.where(numbers > 0, 1 + numbers % (self.table.num_embeddings - 1), 0)
+    def forward(self, tags: Tensor) -> Tensor:
+        rows = torch.where(tags > 0, 1 + tags % (self.table.num_embeddings - 1), 0)
         summed: Tensor = self.table(rows).sum(-2)
-        return summed
+        return self.scale * summed
 
 
-class Scale(nn.Module):
-    """Standardises each dimension, since a few of a transformer's are huge and nearly constant."""
+class Standardize(nn.Module):
+    """Standardizes each dimension, since a few of a transformer's are huge and nearly constant."""
 
-    mean: Tensor
+    mean: Tensor  # [layers, encoder width]
     deviation: Tensor
 
     def __init__(self, encoder: EncoderSpec) -> None:
@@ -72,17 +68,17 @@ class Scale(nn.Module):
         self.register_buffer("mean", torch.zeros(len(encoder.layers), encoder.width))
         self.register_buffer("deviation", torch.ones(len(encoder.layers), encoder.width))
 
-    def measure(self, samples: Iterable[Tensor]) -> None:
+    def fit(self, samples: Iterable[Tensor]) -> None:
         vectors = torch.cat(list(samples))
         self.mean.copy_(vectors.mean(0))
-        self.deviation.copy_(vectors.std(0, correction=0).clamp(min=0.01))
+        self.deviation.copy_(vectors.std(0, correction=0).clamp(min=_MIN_DEVIATION))
 
     def forward(self, vectors: Tensor) -> Tensor:
         return (vectors - self.mean).div_(self.deviation)
 
 
-class Mix(nn.Module):
-    """[words, layers, width] to [words, outputs], by a learned mix of the layers."""
+class LayerMix(nn.Module):
+    """[words, layers, encoder width] to [words, outputs], by a learned mix of the layers."""
 
     def __init__(self, encoder: EncoderSpec, outputs: int, dropout: float) -> None:
         super().__init__()
@@ -95,7 +91,7 @@ class Mix(nn.Module):
         return projected
 
 
-class BothWays(nn.Module):
+class BiLSTM(nn.Module):
     """A BiLSTM layer that ignores padding, and is several times as fast as a packed one on CPU."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
@@ -106,6 +102,7 @@ class BothWays(nn.Module):
     def forward(self, rows: Tensor, lengths: Tensor) -> Tensor:
         """[rows, longest, inputs] to [rows, longest, outputs]."""
         steps = torch.arange(rows.shape[1], device=rows.device)
+        # Reverses each row up to its length, so that the padding stays at the end.
         order = ((lengths[:, None] - 1 - steps) % rows.shape[1])[..., None]
         back = self.back(rows.take_along_dim(order, 1))[0].take_along_dim(order, 1)
         return torch.cat([self.ahead(rows)[0], back], -1)

@@ -29,7 +29,7 @@ class Stored(NamedTuple):
     weights: bytes
     fingerprint: str
 
-    def fill(self, network: nn.Module) -> None:
+    def load_into(self, network: nn.Module) -> None:
         network.load_state_dict(load(self.weights))
         network.to(device()).eval().requires_grad_(False)
 

@@ -1,12 +1,16 @@
 """The shipped resolver: its reasons, its probabilities and long documents."""
 
+import json
 import re
+import shutil
 from itertools import chain
 
 import pytest
 
 import harness
 import scorer
+from resolvers.learned import pair_features
+from resolvers.neural import SHIPPED
 
 from ..support import SAMPLE, conllu_text, run, run_json
 
@@ -34,17 +38,14 @@ def test_every_link_has_a_probability_and_a_reason_that_is_named_for_what_moved_
 
 
 def test_a_reason_is_what_taking_the_evidence_away_gives(monkeypatch):
-    import torch
-
-    from resolvers.learned import cues
-
     claims = {
         place: (link["antecedent"], float(claim[1]))
         for place, link in links("learned").items()
         if (claim := re.search(r"(0\.[6-9]\d) without the wording", link["evidence"]))
     }
-    values_of, is_kept = cues.values_of, torch.tensor([one.group != "wording" for one in cues.CUES])
-    monkeypatch.setattr(cues, "values_of", lambda *sides: values_of(*sides) * is_kept)
+    values_of = pair_features.pair_features
+    is_kept = [feature.group != "wording" for feature in pair_features.PAIR_FEATURES]
+    monkeypatch.setattr(pair_features, "pair_features", lambda *pair: values_of(*pair) * is_kept)
     without = links("learned")
     # Entities that grew otherwise without the evidence give other sums, so not all can agree.
     agreeing = [
@@ -71,16 +72,14 @@ def test_ablate_explain_and_the_report():
     assert re.search(r"→ \[.*probability 0\.\d\d.*rejected \[.*probability", shown, re.DOTALL)
 
 
-def test_a_character_returns_after_many_segments(monkeypatch):
-    from resolvers.learned import candidates, entities
-
+def test_a_character_returns_after_many_segments(tmp_path):
     # A book in small: the name must outlast far more candidates than are kept.
-    monkeypatch.setattr(candidates, "_SEGMENT", 150)
-    monkeypatch.setattr(entities, "_LATEST", 30)
-    monkeypatch.setattr(entities, "_OLDER", 90)
+    card = shutil.copytree(SHIPPED / "gum", tmp_path / "model") / "model.json"
+    config = {"segment_words": 150, "recent_candidates": 30, "older_candidates": 90}
+    card.write_text(json.dumps(json.loads(card.read_bytes()) | {"config": config}))
     between = "\n\n".join(one.text for one in scorer.read(SAMPLE))
     text = f"Ingrid Halloran left town. She never wrote.\n\n{between}\n\nIngrid Halloran came back."
-    (record,) = harness.resolve(text, "learned")
+    (record,) = harness.resolve(text, f"learned:model={card.parent}")
     texts = [mention["text"] for mention in record["entities"][0]]
     assert texts == ["Ingrid Halloran", "She", "Ingrid Halloran"]
 

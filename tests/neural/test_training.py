@@ -80,7 +80,7 @@ def test_a_corpus_without_trees_or_singletons_gives_a_model_without_them(tmp_pat
 
 
 def test_a_seed_gives_one_model_also_after_an_interruption(tmp_path, monkeypatch, capsys):
-    from resolvers.neural import fitting
+    from resolvers.neural import training
 
     whole, other = card(train(tmp_path / "whole")), card(train(tmp_path / "other", seed=1))
     assert whole["weights_sha256"] != other["weights_sha256"]
@@ -89,7 +89,7 @@ def test_a_seed_gives_one_model_also_after_an_interruption(tmp_path, monkeypatch
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fitting, "say", interrupt)
+        patch.setattr(training, "log", interrupt)
         train(tmp_path / "broken")
     capsys.readouterr()
     assert card(train(tmp_path / "broken")) == whole

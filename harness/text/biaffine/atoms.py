@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from resolvers.neural.layers import number_of, shape_of
+from resolvers.neural.features import hash_of, shape_of
 from scorer.spacing import Span
 
 JOINS, ENDS_TOKEN, ENDS_SENTENCE = range(3)
@@ -47,4 +47,4 @@ def tags_of(text: str, atom: Atom) -> list[int]:
     form, gap = text[atom.start : atom.end], text[atom.end : atom.end + 1] or "\n"
     short = form.lower() if len(form) < 5 else ""
     tags = f"short {short}", f"shape {atom.kind or shape_of(form)}", f"gap {gap * gap.isspace()}"
-    return [number_of(tag) for tag in (*tags, f"length {min(len(form), 5)}")]
+    return [hash_of(tag) for tag in (*tags, f"length {min(len(form), 5)}")]

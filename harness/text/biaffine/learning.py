@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from random import Random
@@ -15,9 +14,9 @@ from torch.nn.functional import cross_entropy
 
 from resolvers.neural import DEFAULT_ENCODER, model_folder
 from resolvers.neural.encoder import Encoded, device, encoder_for
-from resolvers.neural.fitting import Course, Scores, fit, shown, work_folder
 from resolvers.neural.passages import Passages, passages_of
 from resolvers.neural.pretrained import describe
+from resolvers.neural.training import Scores, TrainingConfig, fit, with_progress, work_folder
 from scorer import Document
 
 from . import atoms
@@ -62,22 +61,23 @@ def train(
     """`sources` names the corpora, for the model's card."""
     with work_folder(folder) as work:
         torch.manual_seed(seed)
-        trainer = _Trainer(treebank, options, work)
-        for document in shown(dev, "encoding dev"):
+        trainer = _Trainer(treebank, dev, options, work)
+        for document in with_progress(dev, "encoding dev"):
             trainer.encoded(document)
         card = {"options": asdict(options), "seed": seed, **sources}
-        scores = partial(trainer.scores, dev)
         inputs = card | {"encoder": trainer.encoder}
-        course = Course(trainer.losses, scores, options.epochs, options.rate, seed, inputs)
-        best = fit(trainer.network, course, work)
+        config = TrainingConfig(options.epochs, options.rate, seed, inputs)
+        best = fit(trainer.network, trainer, config, work)
         card |= {"dev_scores": best, "labels": asdict(trainer.labels)}
         model_folder.write(folder, KIND, trainer.encoder, card, trainer.network)
     return best
 
 
 class _Trainer:
-    def __init__(self, treebank: Sequence[Document], options: Options, work: Path) -> None:
-        self._treebank, self._work = treebank, work
+    def __init__(
+        self, treebank: Sequence[Document], dev: Sequence[Document], options: Options, work: Path
+    ) -> None:
+        self._treebank, self._dev, self._work = treebank, dev, work
         self.encoder = describe(options.encoder, options.depth)
         self.labels = labels = Labels.of(treebank)
         self._numbers = [
@@ -86,12 +86,12 @@ class _Trainer:
         ]
         self.network = Network(self.encoder, labels).to(device())
         self._words, samples = 0, []
-        for number, document in enumerate(shown(treebank, "encoding")):
+        for number, document in enumerate(with_progress(treebank, "encoding")):
             self._words += len(document.forms)
             (_, spans), encoded = self.encoded(document)
             if number % (1 + len(treebank) // 40) == 0:
                 samples.append(encoded.pool(spans[:250]))
-        self.network.scale.measure(samples)
+        self.network.scale.fit(samples)
 
     def encoded(self, document: Document) -> tuple[Passages, Encoded]:
         passages = passages_of(document)
@@ -155,11 +155,11 @@ class _Trainer:
         scores = self.network.segmenter(vectors, run.tags.to(device()))
         return cross_entropy(scores, run.gold.to(device()), reduction="sum") / _ATOMS_PER_STEP
 
-    def scores(self, dev: Sequence[Document]) -> Scores:
+    def dev_scores(self) -> Scores:
         """On gold words, but for the sentences, which are found in the running text."""
         parser = BiaffineParser(self.encoder, self.labels, self.network)
         counts: Counter[str] = Counter()
-        for document in dev:
+        for document in self._dev:
             (text, spans), encoded = self.encoded(document)
             found = chain.from_iterable(parser.parse_words([document])[0])
             for row, (_, _, lemma, upos, _, _, head, deprel, *_) in zip(

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from resolvers.neural.layers import BothWays, Mix, Scale, Tags, hidden_layer, number_of, shape_of
+from resolvers.neural.features import hash_of, shape_of
+from resolvers.neural.layers import BiLSTM, HashEmbedding, LayerMix, Standardize, hidden_layer
 from resolvers.neural.pretrained import EncoderSpec
 
 from .labels import Labels
@@ -22,7 +23,7 @@ _FARTHEST = 12
 def tags_of(form: str) -> list[int]:
     lower = form.lower()
     tags = f"shape {shape_of(form)}", f"1 {lower[-1:]}", f"2 {lower[-2:]}", f"3 {lower[-3:]}"
-    return [number_of(tag) for tag in tags]
+    return [hash_of(tag) for tag in tags]
 
 
 def by_length(lengths: Sequence[int], words: int) -> Iterator[list[int]]:
@@ -41,14 +42,14 @@ class Segmenter(nn.Module):
     def __init__(self, encoder: EncoderSpec) -> None:
         super().__init__()
         width = _SEGMENTER_WIDTH
-        self.mix = Mix(encoder, width, _DROPOUT)
-        self.tags = Tags(2048, width)
+        self.mix = LayerMix(encoder, width, _DROPOUT)
+        self.tags = HashEmbedding(2048, width, 4)
         self.around = nn.Conv1d(width, width, 5, padding=2)
         self.decide = nn.Sequential(nn.GELU(), nn.Dropout(_DROPOUT), nn.Linear(width, 3))
 
     def forward(self, vectors: Tensor, tags: Tensor) -> Tensor:
         """[atoms, 3]: whether each joins the next, ends a token or ends a sentence."""
-        atoms = nn.functional.gelu(self.mix(vectors)) + 4 * self.tags(tags)
+        atoms = nn.functional.gelu(self.mix(vectors)) + self.tags(tags)
         scores: Tensor = self.decide(self.around(atoms.T).T)
         return scores
 
@@ -66,12 +67,12 @@ class Reading(NamedTuple):
 class Network(nn.Module):
     def __init__(self, encoder: EncoderSpec, labels: Labels) -> None:
         super().__init__()
-        self.scale = Scale(encoder)
+        self.scale = Standardize(encoder)
         self.segmenter = Segmenter(encoder)
-        self.mix = Mix(encoder, _WIDTH, _DROPOUT)
-        self.tags = Tags(2048, 64)
+        self.mix = LayerMix(encoder, _WIDTH, _DROPOUT)
+        self.tags = HashEmbedding(2048, 64, 4)
         self.root = nn.Parameter(torch.zeros(_WIDTH))
-        self.layers = nn.ModuleList(BothWays(_WIDTH, _WIDTH) for _ in range(2))
+        self.layers = nn.ModuleList(BiLSTM(_WIDTH, _WIDTH) for _ in range(2))
         self.dropout = nn.Dropout(_DROPOUT)
         self.word = hidden_layer(_WIDTH + 64, 256, _DROPOUT)
         self.analysis = nn.Linear(256, len(labels.analyses))
@@ -98,7 +99,7 @@ class Network(nn.Module):
         offsets = (places - places[1:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
         arcs = arcs + self.distance(dependents).take_along_dim(offsets[None], 2)
         impossible = (places > sizes[:, None, None]) | (places == places[1:, None])
-        word = self.word(torch.cat([states[:, 1:][is_word], 4 * self.tags(tags)], -1))
+        word = self.word(torch.cat([states[:, 1:][is_word], self.tags(tags)], -1))
         arcs = arcs.masked_fill(impossible, -1e4)
         return Reading(states, is_word, arcs, self.analysis(word), self.edit(word))
 

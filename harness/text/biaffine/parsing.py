@@ -44,7 +44,7 @@ class BiaffineParser:
         with model_folder.reading(folder, KIND) as stored:
             labels = Labels(**stored.card["labels"])
             network = Network(stored.encoder, labels)
-            stored.fill(network)
+            stored.load_into(network)
         return cls(stored.encoder, labels, network, stored.fingerprint)
 
     def parse_texts(self, texts: Sequence[Sequence[str]]) -> list[list[Paragraph]]:
