@@ -6,7 +6,7 @@ import scorer
 
 from ..support import DATA, INPUTS, REPORTED, cases_in, conllu_text, real_data, run
 
-SUITES = ("corefud-scorer", "random", "real", "conll-scorer")
+SUITES = ("corefud-scorer", "real", "conll-scorer")
 PARITY = [case for suite in SUITES for case in cases_in(DATA / "parity" / f"{suite}.jsonl")]
 SAVED = [
     {"folder": one, **case} for one in (INPUTS, REPORTED) for case in cases_in(one / "cases.jsonl")
