@@ -36,7 +36,7 @@ def real_data(name):
     if not (DATA / name).exists():
         if any(Path(name) in (path, path.parent) for path in public_files()):
             unavailable(f"{name} is absent; `python scripts/fetch_test_data.py` fetches it")
-        unavailable(f"{name} is absent, and is not a public download; see docs/development.md")
+        unavailable(f"{name} is absent, and no script fetches it; see docs/development.md")
     return DATA / name
 
 

@@ -1,4 +1,4 @@
-# What a fresh clone can check. Tests of data that is not a public download skip, and say so.
+# What a fresh clone can check. Tests of data that cannot be fetched skip, and say so.
 name: CI
 
 on:

@@ -53,14 +53,14 @@ def test_report_list_and_version():
     assert run("report", "lemma.py", "--output", "r.html", "--no-significance").returncode == 0
     assert "lemma.py" in Path("r.html").read_text(encoding="utf-8")
     listed = run_json("list")
-    names = {one["name"] for one in (*listed["resolvers"], *listed["corpora"])}
+    names = {entry["name"] for entry in (*listed["resolvers"], *listed["corpora"])}
     resolvers = {"sieve", "arkref", "recency", "giant", "singletons", "string-match"}
     assert names >= resolvers | {"sample", "gum-dev", "gum-test"}
     assert run("--version").stdout == f"coref-harness {harness.__version__}\n"
 
 
 def test_its_baseline_holds_and_can_be_updated():
-    assert [one["state"] for one in run_json("check")["systems"]] == ["same"] * 3
+    assert [system["state"] for system in run_json("check")["systems"]] == ["same"] * 3
     assert run("check", "--update", "--corpus", "key.conllu").returncode == 0
     assert_holds(stored("baselines/key.json"), json.loads(Path("baselines/key.json").read_text()))
 

@@ -63,7 +63,7 @@ def test_the_files_go_where_the_tests_look():
     [
         ("gum/en_gum-ud-dev.conllu", "fetch_test_data.py"),
         ("litbank/dev", "fetch_test_data.py"),
-        ("czech/pdtc.conllu", "not a public download"),
+        ("czech/pdtc.conllu", "no script fetches it"),
     ],
 )
 def test_a_skip_says_whether_the_data_can_be_fetched(name, advice, tmp_path, monkeypatch):
