@@ -4,8 +4,7 @@ import pytest
 
 import harness
 from scorer import InputError
-
-from ..support import SAMPLE, assert_refused, real_data, run
+from tests.support import SAMPLE, assert_refused, real_data, run
 
 CLEAN = 'Mary Berg opened the café. "I can\'t stay," she said.\n\nThe café was empty'
 SAVED = "\ufeffMary Berg opened the\r\ncafe\u0301. “I can’t stay,” she\r\nsaid.\r\n"

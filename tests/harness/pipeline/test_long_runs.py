@@ -10,9 +10,8 @@ import pytest
 import harness
 import scorer
 from resolvers import Resolution
-
-from ..support import INPUTS, SAMPLE, assert_refused, run, run_json
-from .endings import start
+from tests.harness.endings import start
+from tests.support import INPUTS, SAMPLE, assert_refused, run, run_json
 
 COUNTING = """
 import os, pathlib

@@ -11,8 +11,7 @@ import pytest
 from harness.corpora import named as corpora
 from harness.corpora.catalogue import Corpus, Release, catalogue
 from scorer import InputError
-
-from ..support import SAMPLE, real_data, run_json
+from tests.support import SAMPLE, real_data, run_json
 
 CONTENT = SAMPLE.read_bytes()
 

@@ -11,8 +11,7 @@ import harness
 import scorer
 from resolvers import Document, Link, Resolution
 from scorer import InputError
-
-from ..support import INPUTS, SAMPLE, real_data, run, run_json
+from tests.support import INPUTS, SAMPLE, real_data, run, run_json
 
 WORDS_ONLY = """
 import re

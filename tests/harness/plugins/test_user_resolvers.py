@@ -8,8 +8,7 @@ import harness
 from harness.pipeline import strip_gold
 from resolvers import neural
 from scorer import InputError, SelfCheckError
-
-from ..support import INPUTS, ROOT, SAMPLE, assert_refused, run, run_json
+from tests.support import INPUTS, ROOT, SAMPLE, assert_refused, run, run_json
 
 HEAD = "from resolvers import *\n\ndef resolve(document, mentions):\n    "
 ALONE = "return Resolution.from_links(mentions, [])"

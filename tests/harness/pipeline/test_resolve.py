@@ -12,8 +12,7 @@ import harness
 import scorer
 from scorer.formats.reading import read_documents
 from scorer.problems import Log
-
-from ..support import SAMPLE, assert_refused, real_data, run, tree_text
+from tests.support import SAMPLE, assert_refused, real_data, run, tree_text
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and /dev/full")
 
