@@ -12,27 +12,30 @@ from .formats.table import BY_CHARACTERS
 from .problems import InputError, Log, quoted
 from .spacing import Span, split_token
 
+_QUOTED_LENGTH = 20
 
-def _solid(form: str) -> str:
-    # Decomposed, because decomposing gives the same wherever the text is cut.
+
+def _without_spaces(form: str) -> str:
+    # NFD, unlike NFC, gives the same result wherever the text is cut into words.
     return unicodedata.normalize("NFD", "".join(form.split()))
 
 
-def _solid_text(forms: Sequence[str]) -> tuple[str, list[Span]]:
-    solid = [_solid(form) for form in forms]
-    return "".join(solid), list(pairwise(accumulate(map(len, solid), initial=0)))
+def _joined_words(forms: Sequence[str]) -> tuple[str, list[Span]]:
+    """Return the words joined without any white space, and each word's span in that string."""
+    stripped = [_without_spaces(form) for form in forms]
+    return "".join(stripped), list(pairwise(accumulate(map(len, stripped), initial=0)))
 
 
-def _solid_surface(document: Document) -> tuple[str, list[Span]]:
-    """As `_solid_text`, with multiword tokens as the text spells them."""
+def _joined_tokens(document: Document) -> tuple[str, list[Span]]:
+    """Do as `_joined_words`, but spell multiword tokens as the text does."""
     forms = list(document.forms)
     for token in document.multiword_tokens:
         forms[token.start : token.end] = [token.form] + [""] * (token.end - token.start - 1)
-    text, spans = _solid_text(forms)
+    text, spans = _joined_words(forms)
     for token in document.multiword_tokens:
-        words = [_solid(form) for form in document.forms[token.start : token.end]]
+        words = [_without_spaces(form) for form in document.forms[token.start : token.end]]
         start = spans[token.start][0]
-        spans[token.start : token.end] = split_token(_solid(token.form), start, words)
+        spans[token.start : token.end] = split_token(_without_spaces(token.form), start, words)
     return text, spans
 
 
@@ -42,8 +45,8 @@ def map_to_words(key: Document, response: Document, log: Log) -> tuple[Document,
         return key, project_mentions(response, key, log)
     if response.format not in BY_CHARACTERS:
         return project_mentions(key, response, log), response
-    text, spans = _solid_text(key.forms)
-    edges = {0, *(end for _, end in spans), *(end for _, end in _solid_text(response.forms)[1])}
+    text, spans = _joined_words(key.forms)
+    edges = {0, *(end for _, end in spans), *(end for _, end in _joined_words(response.forms)[1])}
     cuts = sorted(edge for edge in edges if edge <= len(text))
     finest = replace(
         key, written=None, sentences=(), forms=[text[start:end] for start, end in pairwise(cuts)]
@@ -52,19 +55,19 @@ def map_to_words(key: Document, response: Document, log: Log) -> tuple[Document,
 
 
 def project_mentions(document: Document, words: Document, log: Log) -> Document:
-    """The first document's mentions on the second one's words."""
-    text, pieces = _solid_text(document.forms)
-    expected, spans = _solid_text(words.forms)
+    """Return `document` with its mentions moved onto the tokenisation of `words`."""
+    text, pieces = _joined_words(document.forms)
+    expected, spans = _joined_words(words.forms)
     if text != expected:
-        expected, spans = _solid_surface(words)
+        expected, spans = _joined_tokens(words)
     if text != expected:
         pairs = enumerate(zip(text, expected, strict=False))
         at = next((at for at, (a, b) in pairs if a != b), min(len(text), len(expected)))
         word = words.place_of(bisect_right([end for _, end in spans], at))
+        found, wanted = (quoted(side[at : at + _QUOTED_LENGTH]) for side in (text, expected))
+        cause = f"apart from spaces, the text goes on {found} where {word} has {wanted}."
         raise InputError(
-            f"apart from spaces, the text goes on {quoted(text[at : at + 20])} where {word} has "
-            f"{quoted(expected[at : at + 20])}. Both files need the same texts in the same order.",
-            document.place,
+            f"{cause} Both files need the same texts in the same order.", document.place
         )
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     annotations = []

@@ -1,4 +1,4 @@
-"""From one format to another, perhaps with fewer mentions or onto a key's lines."""
+"""Converting documents to another format, perhaps with fewer mentions or onto a key's lines."""
 
 import io
 from collections import Counter
@@ -30,16 +30,19 @@ class Conversion:
         log: Log,
         keys: Iterable[Document] | None = None,
     ) -> None:
-        """With `keys`, the documents' entities take the place of theirs."""
+        """Write the documents, and warn of what the format leaves out.
+
+        With `keys`, write the keys' lines with the documents' entities in place of their own.
+        """
         losses: Losses = Counter()
         format = FORMATS[self.format]
         if not format.write:
             raise InputError(f"{format.name} cannot be written.")
 
-        def fitted(each: Iterable[Document]) -> Iterator[Document]:
-            for document in each:
+        def fitted(unfitted: Iterable[Document]) -> Iterator[Document]:
+            for document in unfitted:
                 yield fit(self._reduced(document, losses), format, losses)
-            # Before the file takes its place, since --strict makes this an error.
+            # Warn before the writer finishes, so that under --strict no file is left.
             if listed := ", ".join(f"{what} ({count:,})" for what, count in (+losses).items()):
                 log.warn(
                     Place(display_name(path)), f"left out of {self.format}: {listed}.", "losses"
@@ -47,16 +50,16 @@ class Conversion:
 
         if keys is not None:
             pairs = enumerate(pair_documents(keys, documents), 1)
-            documents = (_on_key(*pair, number, log, losses) for number, pair in pairs)
+            documents = (_onto_key(*pair, number, log, losses) for number, pair in pairs)
         format.write(fitted(documents), path)
 
     def _reduced(self, document: Document, losses: Losses) -> Document:
         annotations = document.annotations
         if self.heads_only:
-            annotations = distinct((_head_alone(one, document) for one in annotations), losses)
+            annotations = distinct((_reduce_to_head(a, document) for a in annotations), losses)
         if self.drop_singletons:
             sizes = Counter(annotation.entity for annotation in annotations)
-            annotations = [one for one in annotations if sizes[one.entity] > 1]
+            annotations = [a for a in annotations if sizes[a.entity] > 1]
         reduced = replace(document, annotations=annotations)
         if (
             Holds.ENTITY_LINKS in FORMATS[self.format].holds
@@ -68,29 +71,32 @@ class Conversion:
         return reduced
 
 
-def _head_alone(annotation: Annotation, document: Document) -> Annotation:
+def _reduce_to_head(annotation: Annotation, document: Document) -> Annotation:
     if (head := head_of(annotation, document)) is None:
         cause = "this mention declares no head, and there is no tree. Add --key with one that has."
         raise InputError(cause, document.place.at(annotation.line))
     return annotation._replace(nodes=(head,), head=head)
 
 
-def _on_key(key: Document, response: Document, number: int, log: Log, losses: Losses) -> Document:
+def _onto_key(key: Document, response: Document, number: int, log: Log, losses: Losses) -> Document:
+    """Return the key's document with the response's entities."""
     if not key.chunk:
         raise InputError("--key must be CoNLL-U.", key.place)
     response = align_words(key, response, log)[1]
     chunk, nodes = key.chunk, dict[Node, Node]()
     if response.empty_nodes and response.empty_nodes != key.empty_nodes:
-        chunk, nodes = _with_zeros(key, key.chunk, response)
+        chunk, nodes = _add_zeros(key, key.chunk, response)
         key = conllu.parse(chunk, log)
     annotations = (
-        [_moved(one, nodes) for one in response.annotations] if nodes else response.annotations
+        [_with_moved_zeros(a, nodes) for a in response.annotations]
+        if nodes
+        else response.annotations
     )
     moved = replace(response, annotations=distinct(annotations, losses), empty_nodes=None)
     if nodes or not response.empty_nodes:
         moved = add_empty_nodes(moved, key)
     # The key's tree gives the heads that the official scorer needs to find declared.
-    headed = [one._replace(head=head_of(one, key)) for one in moved.annotations]
+    headed = [a._replace(head=head_of(a, key)) for a in moved.annotations]
     moved = fit(
         replace(moved, annotations=headed, empty_nodes=key.empty_nodes), FORMATS[CONLLU], losses
     )
@@ -98,31 +104,38 @@ def _on_key(key: Document, response: Document, number: int, log: Log, losses: Lo
     return conllu.parse(Chunk(io.StringIO(text, newline="").readlines(), chunk.place), log)
 
 
-def _moved(annotation: Annotation, nodes: dict[Node, Node]) -> Annotation:
-    """Zeros inside a span are left to the key, which has them where it has them."""
+def _with_moved_zeros(annotation: Annotation, nodes: dict[Node, Node]) -> Annotation:
+    """Renumber a mention's empty nodes. Those inside a span are dropped: the key's are used."""
     is_zero = all(map(is_empty, annotation.nodes))
-    own = (
-        one for one in annotation.nodes if is_zero or not is_empty(one) or one == annotation.head
+    kept = (
+        node
+        for node in annotation.nodes
+        if is_zero or not is_empty(node) or node == annotation.head
     )
     head = (
         annotation.head if annotation.head is None else nodes.get(annotation.head, annotation.head)
     )
-    return annotation._replace(nodes=tuple(sorted(nodes.get(one, one) for one in own)), head=head)
+    return annotation._replace(
+        nodes=tuple(sorted(nodes.get(node, node) for node in kept)), head=head
+    )
 
 
-def _with_zeros(key: Document, chunk: Chunk, response: Document) -> tuple[Chunk, dict[Node, Node]]:
-    """Each of the response's zeros as one of the key's on the same parent, or else as a new one."""
-    free: dict[int, list[Node]] = {}
+def _add_zeros(key: Document, chunk: Chunk, response: Document) -> tuple[Chunk, dict[Node, Node]]:
+    """Match each of the response's zeros to one of the key's with the same parent, or add a line.
+
+    Return the key's new lines, and the position in them of each of the response's zeros.
+    """
+    unmatched: dict[int, list[Node]] = {}
     last: dict[int, Node] = {}
     for zero in key.empty_nodes or ():
-        free.setdefault(parent_word(key, zero), []).append(zero)
+        unmatched.setdefault(parent_word(key, zero), []).append(zero)
         if zero % 1 < 0.5:
             last[int(zero)] = zero
     nodes, added = {}, dict[int, list[str]]()
     for zero, dependencies in (response.empty_nodes or {}).items():
         parent = max(0, parent_word(response, zero))
-        if free.get(parent):
-            nodes[zero] = free[parent].pop(0)
+        if unmatched.get(parent):
+            nodes[zero] = unmatched[parent].pop(0)
             continue
         decimal = decimal_of(last.get(parent, parent)) + 1
         nodes[zero] = last[parent] = empty_node(parent, decimal)

@@ -18,19 +18,25 @@ from .words import ROOT, Tree, Word, parse_tree, parse_words, plain_words
 # words, so that nodes sort in text order and two files may differ in their empty nodes.
 Node: TypeAlias = float
 Dependency: TypeAlias = tuple[Node, str]
-MAX_DECIMAL = 2**19 - 1
+# The empty node N.k lies k steps after word N. A sentence's 0.k starts half a word later.
+_STEPS_PER_WORD = 2**20
+MAX_DECIMAL = _STEPS_PER_WORD // 2 - 1
 DEFAULT_FIELDS = "eid-etype-head-other"
 # The kinds of `EntityLink`, named as in CorefUD.
 BRIDGE, SPLIT_ANTECEDENT = "Bridge", "SplitAnte"
 
 
 def empty_node(word_before: int, decimal: int, opens_sentence: bool = False) -> Node:
-    """`opens_sentence` keeps a sentence's 0.1 apart from the N.1 that ends the one before."""
-    return word_before + 0.5 * opens_sentence + decimal / 2**20
+    """Return the position of an empty node.
+
+    `opens_sentence` keeps a sentence's 0.1 apart from the N.1 that ends the sentence before.
+    """
+    return word_before + 0.5 * opens_sentence + decimal / _STEPS_PER_WORD
 
 
 def decimal_of(node: Node) -> int:
-    return round(node % 0.5 * 2**20)
+    """Return the k of the empty node whose CoNLL-U ID is N.k."""
+    return round(node % 0.5 * _STEPS_PER_WORD)
 
 
 def is_empty(node: Node) -> bool:
@@ -38,18 +44,30 @@ def is_empty(node: Node) -> bool:
 
 
 class Mention(NamedTuple):
-    """Nodes in text order, one of which is the head."""
+    """A mention: its words and empty nodes, one of which is the head.
+
+    Attributes:
+        nodes: Positions in the document, from 0, in text order. An empty node's is a fraction.
+        head: The one of `nodes` that is the head.
+    """
 
     nodes: tuple[Node, ...]
     head: Node
 
     @classmethod
     def span(cls, start: int, end: int, head: int) -> "Mention":
-        """The words from `start` up to, but not including, `end`."""
-        return tuple.__new__(cls, (tuple(range(start, end)), head))
+        """Return the mention of a range of words.
+
+        Args:
+            start: The position of its first word in the document, from 0.
+            end: The position after its last word.
+            head: The position of its head in the document.
+        """
+        return cls(tuple(range(start, end)), head)
 
     @property
     def start(self) -> int:
+        """The position of the first word."""
         return ceil(self.nodes[0])
 
     @property
@@ -67,13 +85,13 @@ def reading_order(mention: Mention) -> tuple[Node, Node, tuple[Node, ...]]:
 
 
 def runs_of(places: Iterable[int]) -> list[range]:
-    """Rising numbers as stretches without a gap."""
+    """Group ascending integers into ranges of consecutive ones."""
     groups = (list(run) for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0]))
     return [range(run[0][1], run[-1][1] + 1) for run in groups]
 
 
 def checked_span(span: Any, size: int, unit: str) -> Span:
-    """`span` may hold any kind of whole number, such as numpy's."""
+    """Return a user's span as two ints, if it lies within `size`. NumPy's integers are accepted."""
     try:
         start, end = map(index, span)
     except (TypeError, ValueError):
@@ -110,6 +128,17 @@ class EntityLink(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """A sentence of a document.
+
+    Attributes:
+        start: The position of its first word in the document, from 0.
+        end: The position after its last word.
+        id: Its `sent_id`.
+        speaker: Who says it, from CoNLL-U's `# speaker` or a label in plain text.
+        addressee: To whom it is said.
+        opens_paragraph: Whether a new paragraph starts with it.
+    """
+
     start: int
     end: int
     id: str | None = None
@@ -136,31 +165,46 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """Words and sentences, with whatever trees and coreference the file gave them."""
+    """Words and sentences, with whatever trees and coreference the file gave them.
+
+    Get one from `read` or `Document.from_words`.
+
+    Attributes:
+        id: The document's id, if it has one.
+        forms: The words.
+        sentences: The sentences. Empty if the file does not mark them.
+        annotations: The mentions as the file states them, each with its entity's id and type.
+        rows: Each word's CoNLL-U line, if it has one. `words` gives them parsed.
+        empty_nodes: Each empty node's dependencies. None if the format has no empty nodes.
+        multiword_tokens: The tokens that stand for several words, such as "don't".
+        genre: The value of `# meta::genre`.
+        format: The name of the format that it was read from.
+        place: Its file and line, for messages.
+        word_lines: Each word's line number in the file.
+        chunk: The CoNLL-U lines that it was read from. A writer keeps their other columns.
+        written: The running text and each word's offsets, if the file gives them.
+        repairs: What was changed in a system's answer to give these annotations.
+        entity_links: The bridges and split antecedents.
+        entity_fields: The `global.Entity` that names the fields of each annotation's bracket.
+        word_speakers: Each word's speaker in CoNLL-2012 or JSON. Resolvers do not see these.
+    """
 
     id: str | None
     forms: Sequence[str]
     sentences: Sequence[Sentence] = ()
     annotations: Sequence[Annotation] = ()
-    # Each word's CoNLL-U line. Scoring needs few columns, so they are parsed on demand.
     rows: Sequence[str] = ()
-    # With their DEPS. None where the format has no way to write an empty node.
     empty_nodes: Mapping[Node, frozenset[Dependency]] | None = None
     multiword_tokens: Sequence[MultiwordToken] = ()
     genre: str | None = None
     format: str = "conllu"
     place: Place = field(default=Place("<document>"), compare=False)
     word_lines: Sequence[int] = field(default=(), compare=False)
-    # The lines that it was read from, so that a writer can keep what the model has no place for.
     chunk: Chunk | None = field(default=None, compare=False)
-    # The running text, where the file gives it.
     written: RunningText | None = field(default=None, compare=False)
-    # What was changed in a system's answer to give these annotations.
     repairs: Sequence[Repair] = field(default=(), compare=False)
     entity_links: Sequence[EntityLink] = ()
-    # The `global.Entity` that names the fields of each annotation's `bracket`.
     entity_fields: str = field(default=DEFAULT_FIELDS, compare=False)
-    # From formats that give a speaker for each word. Resolvers see only `Sentence.speaker`.
     word_speakers: Sequence[str | None] = ()
 
     @classmethod
@@ -170,14 +214,21 @@ class Document:
         entities: Iterable[Iterable[Span]] = (),
         id: str | None = None,
     ) -> "Document":
-        """From a list of words per sentence. A mention is `(start, end)`, the end excluded."""
+        """Make a document from tokenised text.
+
+        Args:
+            sentences: A list of words for each sentence.
+            entities: For each entity, its mentions as `(start, end)`. Positions count words over
+                the whole document from 0, and the end is excluded.
+            id: The document's id.
+        """
         forms: list[str] = []
-        own = []
+        nonempty = []
         for sentence in sentences:
             words = list(sentence)
             if isinstance(sentence, str) or not all(isinstance(word, str) for word in words):
                 raise InputError("give each sentence as a list of words, as in [['It', 'rains']].")
-            own += [Sentence(len(forms), len(forms) + len(words))] if words else []
+            nonempty += [Sentence(len(forms), len(forms) + len(words))] if words else []
             forms += words
         annotations: dict[Span, Annotation] = {}
         for number, entity in enumerate(entities, 1):
@@ -186,11 +237,11 @@ class Document:
                     raise InputError(f"the span {span} is given twice. Remove one of them.")
                 annotations[span] = Annotation(f"e{number}", tuple(range(*span)), None, 1)
         place = Place("<document>", None, id)
-        return cls(id, forms, own, list(annotations.values()), format="words", place=place)
+        return cls(id, forms, nonempty, list(annotations.values()), format="words", place=place)
 
     def __getstate__(self) -> dict[str, object]:
         # Without the cached properties, which are large and quick to make again.
-        return {one.name: getattr(self, one.name) for one in fields(self)}
+        return {declared.name: getattr(self, declared.name) for declared in fields(self)}
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.forms)} words>"
@@ -202,7 +253,10 @@ class Document:
 
     @cached_property
     def has_tree(self) -> bool:
-        """False where HEAD is `_` or an unlabelled 0 throughout, or always the word before."""
+        """Whether the words have dependency trees.
+
+        They have none if every HEAD is `_` or an unlabelled 0, or is the word before.
+        """
         has_arcs = is_chain = False
         is_plain = True
         for row in self.rows:
@@ -217,7 +271,7 @@ class Document:
 
     @cached_property
     def words(self) -> Sequence[Word]:
-        """Without CoNLL-U lines, each is a root with only its form and its place."""
+        """The words with their tags and heads. Without CoNLL-U lines, each is an untagged root."""
         if not self.rows:
             return plain_words(self.forms, self._sentence_spans)
         return parse_words(self.rows, self._sentence_spans, self.tree)
@@ -228,7 +282,7 @@ class Document:
 
     @cached_property
     def entities(self) -> Sequence[Entity]:
-        """A head that is not declared comes from the tree, or else is the first word."""
+        """Each entity's mentions. An undeclared head comes from the tree, or is the first word."""
         entities: dict[str, list[Mention]] = {}
         for entity, nodes, head, *_ in self.annotations:
             if head is None and self.has_tree:
@@ -257,24 +311,28 @@ class Document:
         return replace(self, annotations=annotations, entity_links=(), entity_fields=DEFAULT_FIELDS)
 
     def speaker_of(self, word: int) -> str | None:
-        """Return the speaker of the word at this position, if the file names one."""
+        """Return a word's speaker, if the file names one.
+
+        Args:
+            word: The word's position in the document.
+        """
         if self.word_speakers:
             return self.word_speakers[word]
         return self.sentences[self.sentence_of(word)].speaker if self.sentences else None
 
     @cached_property
-    def _written(self) -> RunningText:
-        return self.written or _running_text(self)
+    def _running_text(self) -> RunningText:
+        return self.written or _join_words(self)
 
     @property
     def text(self) -> str:
         """The text as people wrote it, with multiword tokens whole."""
-        return self._written.text
+        return self._running_text.text
 
     @property
     def offsets(self) -> Sequence[Span]:
         """Each word's range of characters in `text`."""
-        return self._written.offsets
+        return self._running_text.offsets
 
     @cached_property
     def children(self) -> Sequence[Sequence[Word]]:
@@ -290,20 +348,43 @@ class Document:
         return [sentence.end for sentence in self.sentences[:-1]]
 
     def sentence_of(self, node: Node) -> int:
-        """The number of the node's sentence, from 0."""
+        """Return the number of a node's sentence, from 0.
+
+        Args:
+            node: The position of a word or an empty node.
+        """
         return bisect_right(self._sentence_ends, node + 0.5)
 
     def head_of(self, mention: Mention) -> Word:
+        """Return a mention's head word or, for an empty node, the word before it.
+
+        Args:
+            mention: A mention in this document.
+        """
         return self.words[int(mention.head)]
 
     def words_of(self, mention: Mention) -> list[Word]:
+        """Return a mention's words, without its empty nodes.
+
+        Args:
+            mention: A mention in this document.
+        """
         return [self.words[int(node)] for node in mention.nodes if not is_empty(node)]
 
     def text_of(self, mention: Mention) -> str:
-        """The mention's words joined by spaces, with ∅ for an empty node."""
+        """Return a mention's words joined by spaces, with ∅ for an empty node.
+
+        Args:
+            mention: A mention in this document.
+        """
         return " ".join("∅" if is_empty(node) else self.forms[int(node)] for node in mention.nodes)
 
     def place_of(self, word: int) -> Place:
+        """Return the file and line of a word, for a message.
+
+        Args:
+            word: The word's position in the document.
+        """
         if not self.word_lines:
             return self.place
         return self.place.at(self.word_lines[min(word, len(self.word_lines) - 1)])
@@ -339,7 +420,7 @@ def annotations_by_entity(document: Document) -> list[list[Annotation]]:
 
 
 def word_span(document: Document, nodes: tuple[Node, ...], format: str) -> tuple[int, int]:
-    """The start and exclusive end of a mention, for formats that have only spans of words."""
+    """Return a mention's start and exclusive end, for a format that has only spans of words."""
     words = [int(node) for node in nodes if not is_empty(node)]
     if not words or words[-1] - words[0] + 1 != len(words):
         raise InputError(
@@ -349,8 +430,8 @@ def word_span(document: Document, nodes: tuple[Node, ...], format: str) -> tuple
     return words[0], words[-1] + 1
 
 
-def _running_text(document: Document) -> RunningText:
-    """The text as its tokens and spacing give it, and each word's span in it."""
+def _join_words(document: Document) -> RunningText:
+    """Build the running text from the tokens and their spacing."""
     tokens = {token.start: token for token in document.multiword_tokens}
     paragraphs = {sentence.start for sentence in document.sentences if sentence.opens_paragraph}
     pieces: list[str] = []

@@ -18,16 +18,19 @@ from .problems import InputError, Place
 
 @contextmanager
 def atomic_write(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
-    """A stream that takes the file's place once it is complete. No path, or "-", is stdout."""
+    """Yield a stream whose content replaces the file once the block ends without an error.
+
+    It is compressed if the extension says so. No path, or "-", means stdout.
+    """
     if path is None or path == STDIN:
         yield sys.stdout.buffer
         return
     try:
         with ExitStack() as stack:
-            stream = stack.enter_context(_draft_of(Path(path)))
+            stream = stack.enter_context(_temporary_for(Path(path)))
             ending = Path(path).suffix.lower()
             if ending == ".gz":
-                # With no name or time in it, so that the same content gives the same bytes.
+                # Leave out the name and time, so that the same content gives the same bytes.
                 yield stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream, mtime=0))
             elif ending in COMPRESSIONS:
                 yield stack.enter_context(import_module(COMPRESSIONS[ending][0]).open(stream, "wb"))
@@ -41,14 +44,14 @@ def atomic_write(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[BinaryIO]:
+def _temporary_for(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():
         # A device or a pipe cannot be replaced.
         with path.open("wb") as stream:
             yield stream
         return
     target = path.resolve()
-    # Without a name while it grows, so that even a killed process leaves nothing behind.
+    # Write to a file with no name first, so that a killed process leaves nothing behind.
     with tempfile.TemporaryFile(dir=target.parent) as unnamed:
         yield unnamed
         unnamed.seek(0)
@@ -67,7 +70,7 @@ def _draft_of(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A draft that takes the folder's place once it is complete."""
+    """Yield a temporary folder that is moved to `path` once the block ends without an error."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise InputError("this is not empty. Remove it, or name a new folder.", Place(str(path)))
     with tempfile.TemporaryDirectory(prefix=".harness-", dir=path.absolute().parent) as scratch:

@@ -16,14 +16,14 @@ class RunningText(NamedTuple):
 
 
 def split_token(token: str, start: int, forms: Sequence[str]) -> list[Span]:
-    """Each word's span in a token. Words that are not spelt out in it share the whole token."""
+    """Return each word's span in a token. If the words do not spell it, each gets all of it."""
     if "".join(forms) == token:
         return list(pairwise(accumulate(map(len, forms), initial=start)))
     return [(start, start + len(token))] * len(forms)
 
 
 def found_in(text: str, forms: Sequence[str]) -> RunningText | None:
-    """None if the text does not spell out the words in order."""
+    """Find the words in the text. Return None if the text does not spell them out in order."""
     offsets, end = [], 0
     for form in forms:
         if (start := text.find(form, end)) < 0 or any(map(str.isalnum, text[end:start])):

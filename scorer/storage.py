@@ -1,4 +1,4 @@
-"""`read` and `write`, for programs."""
+"""The public functions `read` and `write`."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,9 +11,13 @@ from .problems import InputError, Log
 
 
 def read(path: FilePath, format: str | None = None, *, gold: bool = False) -> Iterator[Document]:
-    """The documents of a file in any format, or of a folder of one-document files.
+    """Yield the documents of a file in any format, or of a folder of one-document files.
 
-    Of a file that holds both gold and predicted clusters, `gold` chooses the first.
+    Args:
+        path: The file or folder, or "-" for stdin. A file may be compressed.
+        format: The format's name, perhaps with options, as in `json:field=predictions`.
+            By default it is found from the file's name and content.
+        gold: Of a file that holds both gold and predicted clusters, read the gold ones.
     """
     log = Log()
     yield from read_documents(path, log, format, is_key=gold)
@@ -23,7 +27,13 @@ def read(path: FilePath, format: str | None = None, *, gold: bool = False) -> It
 def write(
     documents: Document | Iterable[Document], path: FilePath, format: str | None = None
 ) -> None:
-    """The format follows the extension. What it cannot hold is counted in a warning."""
+    """Write documents to a file. What the format cannot hold is counted in a warning.
+
+    Args:
+        documents: One document or several.
+        path: The file, or "-" for stdout. For several documents in brat's format, a new folder.
+        format: The format's name. By default it follows the extension.
+    """
     if format not in (None, *WRITABLE):
         raise InputError(f"format is {format!r}. Choose from {', '.join(WRITABLE)}.")
     log = Log()

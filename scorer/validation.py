@@ -7,7 +7,7 @@ from .problems import CollectingLog, InputError, Problem
 
 
 def validate(path: FilePath, format: str | None = None) -> list[Problem]:
-    """All errors and warnings, by line. Bad bytes or a size limit end the search."""
+    """Return a file's errors and warnings by line. Bad bytes or a size limit end the search."""
     log = CollectingLog()
     try:
         for document in read_annotated(path, log, format, is_key=False):

@@ -6,15 +6,32 @@ from sys import intern
 from types import MappingProxyType
 from typing import NamedTuple
 
+from conllu.parser import parse_dict_value
+
 from .problems import InputError, Place, quoted
 
 ROOT = -1
 NO_SPACE = "SpaceAfter=No"
+# Stand-ins for a depth: not yet visited, and on the path that is being followed to a root.
 _UNSEEN, _ON_PATH = -2, -3
 
 
 class Word(NamedTuple):
-    """`position` and `parent` count words over the document from 0; a root's parent is -1."""
+    """A word, with its CoNLL-U columns.
+
+    Attributes:
+        position: Its position in the document, from 0.
+        form: The word as it is written.
+        lemma: Its lemma or, if none is given, its form in lower case.
+        upos: Its universal part of speech.
+        xpos: Its language-specific part of speech.
+        feats: Its morphological features, such as `{"Number": "Plur"}`.
+        parent: The position of the word that it depends on, or -1 for a root.
+        deprel: Its relation to that word.
+        depth: The number of arcs between it and its root.
+        sentence: The number of its sentence, from 0.
+        space_after: Whether a space follows it in the text.
+    """
 
     position: int
     form: str
@@ -61,6 +78,7 @@ def _ids(words: int) -> Sequence[str]:
 
 
 def _with_depths(parents: list[int]) -> Tree:
+    """Compute each word's depth, and cut any cycle by making one of its words a root."""
     # The extra last slot is the depth of ROOT, which indexes it as -1.
     depths = [_UNSEEN] * len(parents) + [-1]
     cuts = []
@@ -113,14 +131,12 @@ def has_space_after(misc: str) -> bool:
 
 
 def plain_row(row: str) -> str:
-    """A word line with no DEPS, and nothing in MISC but SpaceAfter."""
+    """Return a word line with no DEPS, and nothing in MISC but SpaceAfter."""
     basic, _, misc = row.rsplit("\t", 2)
     return basic + ("\t_\tSpaceAfter=No" if NO_SPACE in misc else "\t_\t_")
 
 
 @lru_cache(maxsize=4096)
 def _features(column: str) -> Mapping[str, str]:
-    from conllu.parser import parse_dict_value
-
     parsed = parse_dict_value(column) or {}
     return MappingProxyType({name: value for name, value in parsed.items() if value})

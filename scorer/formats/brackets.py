@@ -1,4 +1,4 @@
-"""From the brackets or offsets of any format to checked annotations."""
+"""Turning the brackets or offsets of any format into checked annotations."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,16 +10,17 @@ from .. import limits
 from ..document import Annotation, Node
 from ..problems import Log, Place, quoted
 
-# A mention's `Annotation.type` and `Annotation.bracket`.
-Details: TypeAlias = tuple[str | None, str]
-_NO_DETAILS = None, ""
-# The entity, the line, the first offset, the head as a count of nodes from 1, and the details.
-_Opening: TypeAlias = tuple[str, int, int, int | None, Details]
+# What an opening bracket says besides the entity: the head as a count of nodes from 1, the type,
+# and the bracket's whole text.
+Details: TypeAlias = tuple[int | None, str | None, str]
+_NONE: Details = None, None, ""
+# The entity, the line, the first offset and the details.
+_Opening: TypeAlias = tuple[str, int, int, Details]
 _UNCLOSED = 0
 
 
 @dataclass
-class _Gapped:
+class _Discontinuous:
     """A mention in several parts, by the numbers of their spans."""
 
     spans: list[int]
@@ -33,66 +34,43 @@ class Brackets:
     def __init__(self, log: Log, place: Place) -> None:
         self._log = log
         self._place = place
-        # A span's number is its place in these two. An object for each would slow the reader.
+        # A span's number is its index in these two lists.
         self._openings: list[_Opening] = []
         self._ends: list[int] = []
         self._open: dict[str, list[int]] = {}
-        self._gapped: dict[int, _Gapped] = {}
+        self._discontinuous: dict[int, _Discontinuous] = {}
         self._later_parts: set[int] = set()
-        self._unfinished: dict[str, list[_Gapped]] = {}
+        self._unfinished: dict[str, list[_Discontinuous]] = {}
 
-    def add(
-        self,
-        entity: str,
-        first: int,
-        last: int,
-        line: int,
-        head: int | None = None,
-        details: Details = _NO_DETAILS,
-    ) -> None:
-        """`head` counts the mention's nodes from 1."""
-        self._openings.append((entity, line, first, head, details))
+    def add(self, entity: str, first: int, last: int, line: int, details: Details = _NONE) -> None:
+        self._openings.append((entity, line, first, details))
         self._ends.append(last + 1)
 
-    def open(
-        self,
-        entity: str,
-        offset: int,
-        line: int,
-        head: int | None = None,
-        details: Details = _NO_DETAILS,
-    ) -> None:
+    def open(self, entity: str, offset: int, line: int, details: Details = _NONE) -> None:
         self._open.setdefault(entity, []).append(len(self._ends))
-        self._openings.append((entity, line, offset, head, details))
+        self._openings.append((entity, line, offset, details))
         self._ends.append(_UNCLOSED)
 
-    def open_part(
-        self,
-        entity: str,
-        offset: int,
-        line: int,
-        head: int | None,
-        part: int,
-        parts: int,
-        details: Details,
-    ) -> None:
-        span = len(self._ends)
-        self.open(entity, offset, line, None, details)
+    def mark_as_part(self, part: int, parts: int) -> None:
+        """Make the span just opened part number `part` of a mention that has `parts` parts."""
+        span = len(self._ends) - 1
+        entity, line, _, (head, _, _) = self._openings[span]
         waiting = self._unfinished.setdefault(entity, [])
         if part == 1:
-            self._gapped[span] = _Gapped([span], parts, head)
+            self._discontinuous[span] = _Discontinuous([span], parts, head)
             if parts > 1:
-                waiting.append(self._gapped[span])
+                waiting.append(self._discontinuous[span])
             if len(waiting) > limits.NESTING:
                 raise limits.exceeded("the nesting", limits.NESTING, self._place.at(line))
             return
         self._later_parts.add(span)
-        for one in waiting:
-            if one.parts == parts and len(one.spans) == part - 1 and self._ends[one.spans[-1]]:
-                one.spans.append(span)
-                one.head = one.head if head is None else head
+        for mention in waiting:
+            is_next = mention.parts == parts and len(mention.spans) == part - 1
+            if is_next and self._ends[mention.spans[-1]] != _UNCLOSED:
+                mention.spans.append(span)
+                mention.head = mention.head if head is None else head
                 if part == parts:
-                    waiting.remove(one)
+                    waiting.remove(mention)
                 return
         self._error(line, entity, f"has a part {part}/{parts} with no part {part - 1} before it")
 
@@ -106,42 +84,43 @@ class Brackets:
             self._error(line, entity, "is closed here but was never opened")
 
     def annotations(self, nodes: Sequence[Node]) -> list[Annotation]:
-        """In the order in which their brackets opened."""
+        """Return the mentions in the order of their opening brackets. `nodes` maps the offsets."""
         self._check_complete()
         self._check_limits()
         return without_repeats(self._annotate(tuple(nodes)), self._log, self._place)
 
     def _annotate(self, nodes: tuple[Node, ...]) -> list[Annotation]:
-        annotations, gapped, later_parts = [], self._gapped, self._later_parts
+        annotations = []
         for span, end in enumerate(self._ends):
-            if end == _UNCLOSED or span in later_parts:
+            if end == _UNCLOSED or span in self._later_parts:
                 continue
-            entity, line, start, head, details = self._openings[span]
-            own = nodes[start:end]
-            if span in gapped:
-                parts = (nodes[self._openings[at][2] : self._ends[at]] for at in gapped[span].spans)
-                own, head = tuple(sorted(set(own).union(*parts))), gapped[span].head
-            if head is not None and not 1 <= head <= len(own):
-                self._error(line, entity, f"has head {head}, outside its {len(own)} nodes")
+            entity, line, start, (head, type, bracket) = self._openings[span]
+            covered = nodes[start:end]
+            if mention := self._discontinuous.get(span):
+                parts = (nodes[self._openings[at][2] : self._ends[at]] for at in mention.spans)
+                covered, head = tuple(sorted(set(covered).union(*parts))), mention.head
+            if head is not None and not 1 <= head <= len(covered):
+                self._error(line, entity, f"has head {head}, outside its {len(covered)} nodes")
                 head = None
-            annotations.append(Annotation(entity, own, head and own[head - 1], line, *details))
+            head_node = head and covered[head - 1]
+            annotations.append(Annotation(entity, covered, head_node, line, type, bracket))
         return annotations
 
     def _check_complete(self) -> None:
         for span in sorted(chain.from_iterable(self._open.values())):
             entity, line, *_ = self._openings[span]
             self._error(line, entity, "is opened here but never closed")
-        for one in chain.from_iterable(self._unfinished.values()):
-            entity, line, *_ = self._openings[one.spans[0]]
-            self._error(line, entity, f"lacks its part {len(one.spans) + 1}/{one.parts}")
+        for mention in chain.from_iterable(self._unfinished.values()):
+            entity, line, *_ = self._openings[mention.spans[0]]
+            self._error(line, entity, f"lacks its part {len(mention.spans) + 1}/{mention.parts}")
 
     def _check_limits(self) -> None:
         closed = list(compress(self._openings, self._ends))
-        starts = sorted([start for _, _, start, _, _ in closed])
+        starts = sorted([start for _, _, start, _ in closed])
         ends = sorted(filter(None, self._ends))
         too_deep = starts[limits.NESTING :]
         for offset in compress(too_deep, map(lt, too_deep, ends)):
-            line = next(line for _, line, start, _, _ in closed if start == offset)
+            line = next(line for _, line, start, _ in closed if start == offset)
             raise limits.exceeded("the nesting of mentions", limits.NESTING, self._place.at(line))
         if sum(ends) - sum(starts) > limits.MENTION_NODES:
             raise limits.exceeded("the mentions' total length", limits.MENTION_NODES, self._place)

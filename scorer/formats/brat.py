@@ -39,7 +39,7 @@ _COREFERENCE = re.compile(
 )
 
 
-class _Bound(NamedTuple):
+class _TextBound(NamedTuple):
     spans: Sequence[Span]
     quote: str | None
     line: int
@@ -53,7 +53,7 @@ class _Relation(NamedTuple):
 
 
 def _read(file: InputFile) -> list[Document]:
-    """Each text-bound annotation is a mention, but for an event's trigger that nothing links."""
+    """Read each text-bound annotation as a mention, except an event's trigger that has no link."""
     place, log = Place(file.name), file.log
     bounds, relations, triggers = _parse(file.lines, place, log)
     entity_of = {name: [name] for name in bounds}
@@ -62,15 +62,15 @@ def _read(file: InputFile) -> list[Document]:
         if unknown := [name for name in members if name not in bounds]:
             log.error(place.at(line), f"{quoted(unknown[0])} is no text-bound annotation here.")
             continue
-        for one, other in pairwise(members):
-            smaller, larger = sorted((entity_of[one], entity_of[other]), key=len)
+        for first, second in pairwise(members):
+            smaller, larger = sorted((entity_of[first], entity_of[second]), key=len)
             if smaller is not larger:
                 larger += smaller
                 entity_of.update(dict.fromkeys(smaller, larger))
-    lone_triggers = {name for name in triggers.values() if not entity_of.get(name, [])[1:]}
-    # Of two annotations on one span, the one that is linked is to be kept.
+    lone_triggers = {name for name in triggers.values() if len(entity_of.get(name, [])) < 2}
+    # Of two annotations on one span, keep the one that is linked.
     ordered = sorted(
-        bounds.keys() - lone_triggers, key=lambda n: (not entity_of[n][1:], bounds[n].line)
+        bounds.keys() - lone_triggers, key=lambda n: (len(entity_of[n]) == 1, bounds[n].line)
     )
     text = _text_for(file.name, list(bounds.values()), place)
     mentions = [(entity_of[name][0], bounds[name].spans, bounds[name].line) for name in ordered]
@@ -82,13 +82,13 @@ def _read(file: InputFile) -> list[Document]:
 
 def _parse(
     lines: Iterable[str], place: Place, log: Log
-) -> tuple[dict[str, _Bound], list[_Relation], dict[str, str]]:
-    bounds, relations, triggers = dict[str, _Bound](), [], {}
+) -> tuple[dict[str, _TextBound], list[_Relation], dict[str, str]]:
+    bounds, relations, triggers = dict[str, _TextBound](), [], {}
     for number, raw in enumerate(lines, 1):
         line = raw.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n")
         if found := _TEXT_BOUND.fullmatch(line if line.count("\t") > 1 else line.rstrip()):
             edges = (part.split() for part in found[3].split(";"))
-            bound = _Bound(
+            bound = _TextBound(
                 [(int(start), int(end)) for start, end in edges], found[4], number, found[2]
             )
             if bounds.setdefault(found[1], bound) is not bound:
@@ -108,6 +108,7 @@ def _parse(
 def _coreferential(
     relations: Sequence[_Relation], chosen: str | None, place: Place, log: Log
 ) -> list[_Relation]:
+    """Return the relations of the chosen types, or else those whose name suggests coreference."""
     types = Counter(relation.type for relation in relations)
     wanted = chosen.split("+") if chosen else list(filter(_COREFERENCE.fullmatch, types))
     others = [relation for relation in relations if relation.type not in wanted]
@@ -122,8 +123,11 @@ def _coreferential(
     return [relation for relation in relations if relation.type in wanted]
 
 
-def _text_for(path: str, bounds: Sequence[_Bound], place: Place) -> str:
-    """The text as the offsets count it, which an editor's line ends or mark may have changed."""
+def _text_for(path: str, bounds: Sequence[_TextBound], place: Place) -> str:
+    """Return the version of the text that the offsets fit.
+
+    An editor may have changed its line ends or added a byte-order mark since it was annotated.
+    """
     beside = (Path(path).with_name(stem(path) + ending) for ending in (".txt", ".TXT"))
     if not (text_path := next(filter(Path.is_file, beside), None)):
         raise InputError(f"its text, {stem(path)}.txt, must be beside it.", place)
@@ -131,7 +135,7 @@ def _text_for(path: str, bounds: Sequence[_Bound], place: Place) -> str:
     bare = as_saved.removeprefix(BYTE_ORDER_MARK)
     unix = bare.replace("\r\n", "\n")
     versions = as_saved, bare, unix, unix.replace("\n", "\r\n")
-    faults = [[bound for bound in bounds if not _fits(bound, text)] for text in versions]
+    faults = [[bound for bound in bounds if not _matches_text(bound, text)] for text in versions]
     if not (fewest := min(faults, key=len)):
         return versions[faults.index(fewest)]
     start, end = fewest[0].spans[0][0], fewest[0].spans[-1][1]
@@ -142,7 +146,7 @@ def _text_for(path: str, bounds: Sequence[_Bound], place: Place) -> str:
     )
 
 
-def _fits(bound: _Bound, text: str) -> bool:
+def _matches_text(bound: _TextBound, text: str) -> bool:
     if not all(start < end <= len(text) for start, end in bound.spans):
         return False
     words = " ".join(text[start:end] for start, end in bound.spans).split()
@@ -156,7 +160,7 @@ def _lines_as_sentences(document: Document) -> list[Sentence]:
 
 
 def _write(documents: Iterable[Document], path: FilePath) -> None:
-    """One document may be NAME.ann and NAME.txt. Several are a folder of such pairs."""
+    """Write one document as NAME.ann and NAME.txt, or several as a folder of such pairs."""
     if path == STDIN:
         raise InputError("brat is a pair of files for each document. Name a folder with -o.")
     documents = iter(documents)
@@ -186,16 +190,16 @@ def _write_pair(document: Document, path: Path) -> None:
 
 
 def _render(document: Document) -> tuple[str, str]:
-    """The text and its annotations. Unless the input had a text, words are set apart by spaces."""
+    """Return the text and its annotations. If the input had no text, spaces separate the words."""
     text, offsets = document.written or _tokenised(document)
     bounds, relations = list[str](), list[str]()
     for entity in annotations_by_entity(document):
         first = len(bounds) + 1
-        for mention in sorted(entity, key=lambda one: one.nodes):
+        for mention in sorted(entity, key=lambda a: a.nodes):
             spans = [
                 span
                 for run in runs_of(map(int, mention.nodes))
-                for span in _lines(text, offsets, run)
+                for span in _spans_by_line(text, offsets, run)
             ]
             edges = ";".join(f"{start} {end}" for start, end in spans)
             words = " ".join(text[start:end] for start, end in spans)
@@ -206,8 +210,8 @@ def _render(document: Document) -> tuple[str, str]:
     return text, "".join([*bounds, *relations])
 
 
-def _lines(text: str, offsets: Sequence[Span], words: range) -> list[Span]:
-    """An annotation is one line of its file, so a span is cut where the text has a line break."""
+def _spans_by_line(text: str, offsets: Sequence[Span], words: range) -> list[Span]:
+    """Return the words' characters as a span for each line, since no span may hold a line break."""
     spans = [offsets[words[0]]]
     for start, end in offsets[words[0] + 1 : words[-1] + 1]:
         if text[spans[-1][1] : start].strip(" \t\u00a0"):

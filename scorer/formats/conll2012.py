@@ -12,7 +12,7 @@ from ..document import (
 )
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
-from .conllu_writer import Stretch, bracket_marks
+from .conllu_writer import BracketedSpan, bracket_marks
 from .format import Format, Holds, InputFile, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CONLL_2012
@@ -20,6 +20,8 @@ from .names import CONLL_2012
 UNKNOWN_WORD = ""
 # Of the full layout, which has at least twelve columns. They count from 0.
 _WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12
+# A line with fewer columns than this has its word, if any, just before the brackets.
+_MIN_WIDTH = 5
 BEGIN = re.compile(r"\ufeff?\s*#\s*begin document(.*)", re.DOTALL)
 _END = re.compile(r"\s*#\s*end document")
 _PART = re.compile(r"\s*part\s+([0-9]{1,9})")
@@ -27,7 +29,7 @@ _BRACKET = re.compile(r"\(([^()|]+)(\)?)|([^()|]+)\)|\||([^()|]+|.)")
 
 
 def part_name(document: str, part: int) -> str:
-    """The one id that stands for a part of a document, in every format."""
+    """Return the id of a part of a document, which is the same in every format."""
     return f"{document}_{part}" if part else document
 
 
@@ -54,7 +56,7 @@ def _read(file: InputFile) -> Iterator[Document]:
     for number, line in enumerate(file.lines, 1):
         if "#" in line and (begin := BEGIN.match(line)):
             if current:
-                yield current.unended()
+                yield current.without_end()
             current = _Parser(Place(path, number, _document_id(begin[1])), log)
         elif current and "#" in line and _END.match(line):
             yield current.document()
@@ -68,7 +70,7 @@ def _read(file: InputFile) -> Iterator[Document]:
                 Place(path, number),
             )
     if current:
-        yield current.unended()
+        yield current.without_end()
 
 
 class _Parser:
@@ -91,8 +93,8 @@ class _Parser:
         elif not cells[0].startswith("#") or _is_word_line(cells):
             if cells[-1] not in ("-", "_"):
                 self._read_brackets(cells[-1], number)
-            self._is_narrow = len(cells) < 5
-            narrow = cells[-2] if cells[1:] else UNKNOWN_WORD
+            self._is_narrow = len(cells) < _MIN_WIDTH
+            narrow = cells[-2] if len(cells) > 1 else UNKNOWN_WORD
             self._forms.append(narrow if self._is_narrow else cells[_WORD_COLUMN])
             self._speakers.append(cells[_SPEAKER_COLUMN] if len(cells) >= _FULL_WIDTH else None)
             self._word_lines.append(number)
@@ -101,8 +103,8 @@ class _Parser:
 
     def _read_brackets(self, column: str, number: int) -> None:
         offset = len(self._forms)
-        for opening, at_once, closing, stray in _BRACKET.findall(column):
-            if at_once:
+        for opening, is_closed, closing, stray in _BRACKET.findall(column):
+            if is_closed:
                 self._brackets.add(opening, offset, offset, number)
             elif opening:
                 self._brackets.open(opening, offset, number)
@@ -120,7 +122,7 @@ class _Parser:
         if len(self._forms) > start:
             self._sentences.append(Sentence(start, len(self._forms)))
 
-    def unended(self) -> Document:
+    def without_end(self) -> Document:
         self._log.error(self._place, "'#end document' is missing. Is the file cut short?")
         return self.document()
 
@@ -130,7 +132,7 @@ class _Parser:
         if self._is_narrow:
             # The column before the last may only count the words, and sentences may be unmarked.
             forms = [UNKNOWN_WORD] * len(forms) if all(map(str.isdecimal, forms)) else forms
-            sentences = sentences if sentences[1:] else []
+            sentences = sentences if len(sentences) > 1 else []
         return Document(
             id=self._place.document,
             forms=forms,
@@ -145,18 +147,18 @@ class _Parser:
 
 def _is_word_line(cells: list[str]) -> bool:
     """Tell a comment from a word of a document whose id starts with #."""
-    return len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal()
+    return len(cells) >= _MIN_WIDTH and cells[1].isdecimal() and cells[2].isdecimal()
 
 
 def write(document: Document, name: str) -> str:
-    """Twelve columns, of which only the word, its tag, its speaker and coreference are filled."""
+    """Return twelve columns, of which the word, its tag, its speaker and coreference are filled."""
     numbers: dict[str, str] = {}
-    stretches = []
+    spans = []
     for annotation in document.annotations:
         number = numbers.setdefault(annotation.entity, str(len(numbers)))
         start, end = word_span(document, annotation.nodes, "CoNLL-2012")
-        stretches.append(Stretch(start, end - 1, annotation.entity, number, number))
-    marks = bracket_marks(stretches, document.place)
+        spans.append(BracketedSpan(start, end - 1, annotation.entity, number, number))
+    marks = bracket_marks(spans, document.place)
     lines = [f"#begin document ({name}); part 000"]
     for sentence in sentences_of(document):
         for at in range(sentence.start, sentence.end):

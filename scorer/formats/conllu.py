@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from .. import limits
-from ..blocks import any_holds
 from ..document import (
     DEFAULT_FIELDS,
     MAX_DECIMAL,
@@ -32,15 +31,14 @@ _COMMENT = re.compile(
 _EMPTY_NODE_ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})")
 _RANGE_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _SENTENCE_COMMENTS = frozenset({"sent_id", "speaker", "addressee", "newpar"})
-# Most comments, such as `# text`, say nothing to the parser, and are known by their first letters.
-_UNHEEDED = re.compile(rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre)\w")
+# Most comments, such as `# text`, mean nothing to the parser. This pattern skips them quickly.
+_IGNORED_COMMENT = re.compile(rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre)\w")
 _LINK_ATTRIBUTE = re.compile(r"(?:^|\|) *(Bridge|SplitAnte)=([^|]*)")
 _LINK = re.compile(r"([^<,]+)<([^:,]+):?([^,]*)")
-_SENTENCE_ID = "# sent_id = "
 
 
 def comment_of(line: str) -> tuple[str, str] | None:
-    """The name and value of a comment line."""
+    """Return the name and value of a comment line, or None for any other line."""
     found = _COMMENT.match(line)
     return (found[1].replace("newdoc_id", "newdoc"), found[2].strip()) if found else None
 
@@ -50,49 +48,53 @@ def is_blank(line: str) -> bool:
 
 
 def split(lines: Iterable[str], path: str) -> Iterator[Chunk]:
-    """Cut before each block of comments that holds a `# newdoc`.
+    """Cut a file's lines into documents, before each block of comments that holds a `# newdoc`.
 
     In a file without any, a `# doc_id` starts a document unless it repeats the last one.
     """
-    held: list[str] = []
+    pending: list[str] = []
     first_line = 1
     fields = DEFAULT_FIELDS
     headers: list[tuple[int, str]] = []
     last_newdoc = -1
     opener: tuple[str, str] | None = None
-    most = limits.DOCUMENT_LINES
+    max_lines = limits.DOCUMENT_LINES
     for line in lines:
         may_matter = "#" in line and ("doc" in line or "global.Entity" in line)
         if may_matter and (comment := comment_of(line)):
             if comment[0] == "global.Entity":
-                headers.append((len(held), comment[1]))
-            elif comment[0] == "newdoc" or (comment[0] == "doc_id" and _is_new(comment, opener)):
-                is_opened = opener and opener[0] == "doc_id" and not has_nodes(held)
+                headers.append((len(pending), comment[1]))
+            elif comment[0] == "newdoc" or (
+                comment[0] == "doc_id" and _starts_document(comment, opener)
+            ):
+                is_opened = opener and opener[0] == "doc_id" and not has_nodes(pending)
                 opener = comment
-                if cut := 0 if is_opened else _start_of_comments(held, last_newdoc):
-                    yield Chunk(held[:cut], Place(path, first_line), fields)
+                if cut := 0 if is_opened else _start_of_comments(pending, last_newdoc):
+                    yield Chunk(pending[:cut], Place(path, first_line), fields)
                     fields = next((value for at, value in reversed(headers) if at < cut), fields)
                     headers = [(at - cut, value) for at, value in headers if at >= cut]
                     first_line += cut
-                    del held[:cut]
-                last_newdoc = len(held)
-        held.append(line)
-        if len(held) > most:
-            raise limits.exceeded("the document's number of lines", most, Place(path, first_line))
-    if last_newdoc >= 0 or has_nodes(held):
-        yield Chunk(held, Place(path, first_line), fields)
+                    del pending[:cut]
+                last_newdoc = len(pending)
+        pending.append(line)
+        if len(pending) > max_lines:
+            raise limits.exceeded(
+                "the document's number of lines", max_lines, Place(path, first_line)
+            )
+    if last_newdoc >= 0 or has_nodes(pending):
+        yield Chunk(pending, Place(path, first_line), fields)
 
 
-def _is_new(doc_id: tuple[str, str], opener: tuple[str, str] | None) -> bool:
+def _starts_document(doc_id: tuple[str, str], opener: tuple[str, str] | None) -> bool:
     return opener is None or (opener[0] == "doc_id" and opener != doc_id)
 
 
-def _start_of_comments(held: list[str], last_newdoc: int) -> int:
-    """Where the document about to be announced starts; 0 if only a preamble is held."""
-    if last_newdoc < 0 and not has_nodes(held):
+def _start_of_comments(pending: list[str], last_newdoc: int) -> int:
+    """Return the index at which the new document starts, or 0 if only a preamble came before."""
+    if last_newdoc < 0 and not has_nodes(pending):
         return 0
-    cut = len(held)
-    while cut > last_newdoc + 1 and comment_of(held[cut - 1]):
+    cut = len(pending)
+    while cut > last_newdoc + 1 and comment_of(pending[cut - 1]):
         cut -= 1
     return cut
 
@@ -102,35 +104,35 @@ def has_nodes(lines: Iterable[str]) -> bool:
 
 
 def parse(chunk: Chunk, log: Log, is_key: bool = True) -> Document:
-    """Where Stanza has added its chains to a file with `Entity`, those are the response."""
-    holds = partial(any_holds, chunk.lines)
-    by_stanza = holds(stanza_chains.ATTRIBUTE) and not (is_key and holds("Entity="))
+    """Parse one document. If it has both `Entity` and Stanza's chains, the latter are predicted."""
+    has_chains = any(stanza_chains.ATTRIBUTE in line for line in chunk.lines)
+    by_stanza = has_chains and not (is_key and any("Entity=" in line for line in chunk.lines))
     return _Parser(chunk, log, by_stanza).document()
 
 
 def document_id(lines: Iterable[str]) -> str | None:
-    return _newdoc(lines) or None
+    return _newdoc_value(lines) or None
 
 
 def opens_document(lines: Iterable[str]) -> bool:
-    return _newdoc(lines) is not None
+    return _newdoc_value(lines) is not None
 
 
 def with_newdoc(chunk: Chunk, newdoc: str) -> Chunk:
-    """With a `# newdoc` line before its first, so that it does not run into another document."""
+    """Put a `# newdoc` line first, so that the chunk does not run into the document before it."""
     first, *rest = chunk.lines
     lines = [f"{newdoc}\n", first.removeprefix(BYTE_ORDER_MARK), *rest]
     return chunk._replace(lines=lines, place=chunk.place.at(0))
 
 
-def _newdoc(lines: Iterable[str]) -> str | None:
-    said: dict[str, str] = {}
+def _newdoc_value(lines: Iterable[str]) -> str | None:
+    comments: dict[str, str] = {}
     for line in lines:
         if comment := comment_of(line):
-            said.setdefault(*comment)
+            comments.setdefault(*comment)
         elif not is_blank(line):
             break
-    return said.get("newdoc") or said.get("doc_id", said.get("newdoc"))
+    return comments.get("newdoc") or comments.get("doc_id", comments.get("newdoc"))
 
 
 class _Parser:
@@ -141,7 +143,7 @@ class _Parser:
         self._brackets = Brackets(log, self._place)
         self._entity = EntityAttribute(chunk.fields, self._brackets, log, self._place)
         self._attribute = stanza_chains.ATTRIBUTE if by_stanza else "Entity="
-        # No method of the parser's own: that cycle would keep each document until a collection.
+        # A bound method here would make a reference cycle, which keeps each document in memory.
         chains = partial(stanza_chains.read_chains, self._brackets, log, self._place)
         self._read_brackets = chains if by_stanza else self._entity.read
         self._forms: list[str] = []
@@ -158,7 +160,7 @@ class _Parser:
     def document(self) -> Document:
         forms, rows, word_lines = self._forms, self._rows, self._word_lines
         empty_nodes, read_brackets = self._empty_nodes, self._read_brackets
-        attribute, number_of, is_unheeded = self._attribute, NUMBERS.get, _UNHEEDED.match
+        attribute, number_of, is_ignored = self._attribute, NUMBERS.get, _IGNORED_COMMENT.match
         next_id, first = 1, self._place.line
         # The commonest kinds of line are handled here, which saves calls.
         for number, line in enumerate(self._chunk.lines, 1 if first is None else first):
@@ -176,9 +178,7 @@ class _Parser:
             elif not row:
                 self._end_sentence()
                 next_id = 1
-            elif next_id == 1 and row.startswith(_SENTENCE_ID):
-                self._comments["sent_id"] = row.removeprefix(_SENTENCE_ID).lstrip()
-            elif not is_unheeded(line):
+            elif not is_ignored(line):
                 self._other_line(line.removeprefix(BYTE_ORDER_MARK), number)
                 next_id = len(forms) - self._sentence_start + 1
         self._end_sentence()
@@ -225,12 +225,10 @@ class _Parser:
     def _end_sentence(self) -> None:
         start, end = self._sentence_start, len(self._forms)
         if end > start:
-            said = self._comments
-            speaker, addressee = said.get("speaker") or None, said.get("addressee") or None
-            sentence = Sentence(
-                start, end, said.get("sent_id"), speaker, addressee, "newpar" in said
-            )
-            self._sentences.append(sentence)
+            comments = self._comments
+            speaker, addressee = comments.get("speaker") or None, comments.get("addressee") or None
+            id, opens_paragraph = comments.get("sent_id"), "newpar" in comments
+            self._sentences.append(Sentence(start, end, id, speaker, addressee, opens_paragraph))
             self._sentence_start = end
             self._comments = {}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..document import Chunk, Document, Node, Sentence, decimal_of, is_empty
+from ..document import Chunk, Document, Node, Sentence, decimal_of, is_empty, sentences_of
 from ..words import ROOT, plain_row
 
 
@@ -11,25 +11,25 @@ def one_line(text: str) -> str:
 
 
 def chunk_of(document: Document) -> Chunk:
+    """Return CoNLL-U lines for the words, trees and empty nodes, without any coreference."""
     lines = [f"# newdoc id = {one_line(document.id)}" if document.id else "# newdoc"]
     lines += [f"# meta::genre = {one_line(document.genre)}"] if document.genre else []
-    whole = [Sentence(0, len(document.forms))] if document.forms else []
     zeros: dict[tuple[int, int], list[Node]] = {}
     for node in document.empty_nodes or ():
         zeros.setdefault((document.sentence_of(node), int(node // 1)), []).append(node)
     tokens = {token.start: token for token in document.multiword_tokens}
-    for number, sentence in enumerate(document.sentences or whole):
+    for number, sentence in enumerate(sentences_of(document) if document.forms else ()):
         lines += _comments(sentence._replace(speaker=document.speaker_of(sentence.start)))
         for at in range(sentence.start - 1, sentence.end):
             if at >= sentence.start:
-                own = at - sentence.start + 1
+                word_id = at - sentence.start + 1
                 if token := tokens.get(at):
                     misc = "_" if token.space_after else "SpaceAfter=No"
-                    span = f"{own}-{token.end - sentence.start}"
+                    span = f"{word_id}-{token.end - sentence.start}"
                     lines.append("\t".join([span, token.form, *"_" * 7, misc]))
                 row = plain_row(document.rows[at]) if document.rows else "\t".join("_" * 10)
                 form = one_line(document.forms[at]) or "_"
-                lines.append("\t".join([str(own), form, row.split("\t", 2)[2]]))
+                lines.append("\t".join([str(word_id), form, row.split("\t", 2)[2]]))
             lines += (_zero(document, node, sentence) for node in zeros.get((number, at), ()))
         lines.append("")
     return Chunk([f"{line}\n" for line in lines], document.place)

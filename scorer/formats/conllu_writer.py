@@ -7,19 +7,20 @@ from itertools import chain, compress, count
 from operator import gt
 from typing import NamedTuple
 
-from ..blocks import any_holds
 from ..document import DEFAULT_FIELDS, Annotation, Chunk, Document, Node, all_nodes, runs_of
 from ..problems import InputError, Place, quoted
 from .conllu import comment_of, is_blank
 from .lines import BYTE_ORDER_MARK
 
-_OLD_ANNOTATION = ("Entity=", "Bridge=", "SplitAnte=", "coref_chains=")
+_COREFERENCE_ITEMS = ("Entity=", "Bridge=", "SplitAnte=", "coref_chains=")
 NODE_LINE = re.compile(r"\ufeff?\s*[0-9]+(\.[0-9]+)?\s*\t")
+# Enough of the end of a document to see how its last line ends.
+_TAIL_LENGTH = 200
 _UNSAFE = re.compile(r"[^\w.]")
 
 
-class Stretch(NamedTuple):
-    """A run of nodes between two brackets, with what the brackets say."""
+class BracketedSpan(NamedTuple):
+    """A run of nodes, by its first and last offsets, with the text of its two brackets."""
 
     first: int
     last: int
@@ -28,45 +29,47 @@ class Stretch(NamedTuple):
     closing: str
 
 
-def bracket_marks(stretches: Iterable[Stretch], place: Place) -> dict[int, list[str]]:
-    """Each offset's brackets, in the order that every reader takes the same way."""
-    ordered = sorted(stretches, key=lambda stretch: (stretch.first, -stretch.last))
+def bracket_marks(spans: Iterable[BracketedSpan], place: Place) -> dict[int, list[str]]:
+    """Return the brackets at each offset, in an order that all known readers interpret alike."""
+    ordered = sorted(spans, key=lambda span: (span.first, -span.last))
     _refuse_crossing(ordered, place)
     marks: dict[int, list[str]] = {}
-    whole: dict[int, list[str]] = {}
+    single_word: dict[int, list[str]] = {}
     for first, last, _, opening, closing in ordered:
         if first == last:
-            whole.setdefault(first, []).append(f"({opening})")
+            single_word.setdefault(first, []).append(f"({opening})")
         else:
             marks.setdefault(first, []).append(f"({opening}")
             marks.setdefault(last, []).insert(0, f"{closing})")
-    for at, own in whole.items():
+    for at, brackets in single_word.items():
         others = marks.get(at, [])
-        # Inside what opens here or, if nothing does, inside what closes.
-        marks[at] = others + own if others and others[-1].startswith("(") else own + others
+        # A one-word mention goes inside the brackets that open here, or else those that close.
+        marks[at] = (
+            others + brackets if others and others[-1].startswith("(") else brackets + others
+        )
     return marks
 
 
-def _refuse_crossing(ordered: Sequence[Stretch], place: Place) -> None:
+def _refuse_crossing(ordered: Sequence[BracketedSpan], place: Place) -> None:
     open_ends: dict[str, list[int]] = {}
-    for stretch in ordered:
-        ends = open_ends.setdefault(stretch.entity, [])
-        while ends and ends[-1] <= stretch.first:
+    for span in ordered:
+        ends = open_ends.setdefault(span.entity, [])
+        while ends and ends[-1] <= span.first:
             ends.pop()
-        if ends and ends[-1] < stretch.last:
+        if ends and ends[-1] < span.last:
             raise InputError(
-                f"two mentions of {quoted(stretch.entity)} cross at word {stretch.first + 1}, "
+                f"two mentions of {quoted(span.entity)} cross at word {span.first + 1}, "
                 "which brackets cannot express. Use --format jsonl, or drop one of them.",
                 place,
             )
-        ends.append(stretch.last)
+        ends.append(span.last)
 
 
 class Style(NamedTuple):
     """How mentions are written."""
 
     fields: str
-    # A mention's opening bracket, from its name with any [1/2], and its head's place in it.
+    # Gives an opening bracket from the mention, its id with any [1/2], and its head's number.
     opening: Callable[[Annotation, str, str], str]
     # By node, further items of MISC such as `Bridge=e1<e2`.
     items: Mapping[Node, Sequence[str]] = {}
@@ -79,7 +82,7 @@ def as_field(text: str) -> str:
 
 
 def default_style(note: Callable[[Annotation], str] = lambda _: "") -> Style:
-    """Our own style, where `note` gives each mention's `other` field."""
+    """Return the style `eid-etype-head-other`, in which `note` gives each mention's `other`."""
 
     def opening(annotation: Annotation, name: str, head: str) -> str:
         # udapi takes an empty head for a fault, so without one no field may follow.
@@ -89,28 +92,37 @@ def default_style(note: Callable[[Annotation], str] = lambda _: "") -> Style:
     return Style(DEFAULT_FIELDS, opening)
 
 
-def _stretches(annotation: Annotation, offsets: Mapping[Node, int], style: Style) -> list[Stretch]:
+def _spans_of(
+    annotation: Annotation, offsets: Mapping[Node, int], style: Style
+) -> list[BracketedSpan]:
     entity, nodes, head, *_ = annotation
     number = "" if head is None else str(nodes.index(head) + 1)
     first, last = offsets[nodes[0]], offsets[nodes[-1]]
     if last - first + 1 == len(nodes):
-        return [Stretch(first, last, entity, style.opening(annotation, entity, number), entity)]
+        return [
+            BracketedSpan(first, last, entity, style.opening(annotation, entity, number), entity)
+        ]
     runs = runs_of(offsets[node] for node in nodes)
     names = (f"{entity}[{part}/{len(runs)}]" for part in range(1, len(runs) + 1))
     return [
-        Stretch(run[0], run[-1], entity, style.opening(annotation, name, number), name)
+        BracketedSpan(run[0], run[-1], entity, style.opening(annotation, name, number), name)
         for run, name in zip(runs, names, strict=True)
     ]
 
 
-def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]:
-    """Mentions with gaps, in order. A reader gives each part to the first mention that lacks it."""
+def _sort_discontinuous(
+    mentions: list[list[BracketedSpan]], place: Place
+) -> list[list[BracketedSpan]]:
+    """Sort discontinuous mentions, and refuse those that would be read back differently.
 
-    def places(parts: list[Stretch]) -> list[tuple[int, int]]:
+    A reader gives each part to the first mention of the entity that still lacks it.
+    """
+
+    def places(parts: list[BracketedSpan]) -> list[tuple[int, int]]:
         return [(part.first, -part.last) for part in parts]
 
     ordered = sorted(mentions, key=places)
-    latest: dict[tuple[str, int], list[Stretch]] = {}
+    latest: dict[tuple[str, int], list[BracketedSpan]] = {}
     for parts in ordered:
         kind = parts[0].entity, len(parts)
         if any(map(gt, places(latest.get(kind, [])), places(parts))):
@@ -124,12 +136,13 @@ def _in_step(mentions: list[list[Stretch]], place: Place) -> list[list[Stretch]]
 
 
 def write(chunk: Chunk, document: Document, style: Style | None = None) -> str:
-    """The chunk with the document's annotations in place of its own, and otherwise unchanged."""
+    """Return the chunk's text with the document's annotations in place of its own."""
     style = style or default_style()
     items = _items(document, style)
     lines = with_header(chunk.lines, style.fields)
-    old = [name for name in _OLD_ANNOTATION if any_holds(lines, name)]
-    annotated = {number for name in old for number, line in enumerate(lines) if name in line}
+    annotated = {
+        number for name in _COREFERENCE_ITEMS for number, line in enumerate(lines) if name in line
+    }
     for offset, number in enumerate(compress(count(), map(NODE_LINE.match, lines))):
         if offset in items or number in annotated:
             lines[number] = _with_items(lines[number], items.get(offset, ()))
@@ -137,16 +150,18 @@ def write(chunk: Chunk, document: Document, style: Style | None = None) -> str:
 
 
 def _items(document: Document, style: Style) -> dict[int, list[str]]:
-    """What is to be added to MISC, by the node's offset."""
+    """Return the items to add to MISC, by the node's offset."""
     offsets = dict(zip(all_nodes(document), count()))
-    unbroken, gapped = [], []
+    continuous, discontinuous = [], []
     for annotation in document.annotations:
-        parts = _stretches(annotation, offsets, style)
-        if parts[1:]:
-            gapped.append(parts)
+        parts = _spans_of(annotation, offsets, style)
+        if len(parts) > 1:
+            discontinuous.append(parts)
         else:
-            unbroken += parts
-    items = bracket_marks(chain(unbroken, *_in_step(gapped, document.place)), document.place)
+            continuous += parts
+    items = bracket_marks(
+        chain(continuous, *_sort_discontinuous(discontinuous, document.place)), document.place
+    )
     for brackets in items.values():
         brackets[:] = [f"Entity={''.join(brackets)}"]
     for node, more in style.items.items():
@@ -155,7 +170,7 @@ def _items(document: Document, style: Style) -> dict[int, list[str]]:
 
 
 def with_header(lines: Sequence[str], fields: str = DEFAULT_FIELDS) -> list[str]:
-    """The lines with this `global.Entity` in place of any other, or else after `newdoc`."""
+    """Return the lines with this `global.Entity` in place of any other, or else after `newdoc`."""
     written = list(lines)
     at = next((at for at, line in enumerate(lines) if not is_blank(line)), 0)
     in_preamble = True
@@ -187,7 +202,7 @@ def _with_items(line: str, new: Sequence[str]) -> str:
     cells = row.split("\t")
     misc = cells[9].rstrip()
     items = misc.split("|") if misc not in ("_", "") else []
-    kept = [item for item in items if not item.lstrip().startswith(_OLD_ANNOTATION)]
+    kept = [item for item in items if not item.lstrip().startswith(_COREFERENCE_ITEMS)]
     for added in new:
         # CoNLL-U tools keep MISC in alphabetical order.
         at = 0
@@ -199,13 +214,13 @@ def _with_items(line: str, new: Sequence[str]) -> str:
 
 
 def concatenate(documents: Iterable[str]) -> Iterator[str]:
-    """Where one file follows another, end the first properly and drop the second's mark."""
+    """Yield documents' texts with a blank line between them, and no byte-order mark inside."""
     ending = None
     for document in documents:
         if ending is not None:
             document = ending + document.removeprefix(BYTE_ORDER_MARK)
         yield document
-        last = document[-200:].splitlines(keepends=True)[-1]
+        last = document[-_TAIL_LENGTH:].splitlines(keepends=True)[-1]
         if last.endswith(("\r", "\n")):
             ending = "" if is_blank(last) else line_end(last)
         else:

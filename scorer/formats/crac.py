@@ -19,7 +19,7 @@ from ..problems import InputError, Log, Place, quoted
 from ..spacing import Span, with_no_break_spaces
 from ..words import ROOT
 from .brackets import Brackets
-from .conllu_writer import Stretch, bracket_marks
+from .conllu_writer import BracketedSpan, bracket_marks
 from .format import Format, Holds, InputFile, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CRAC_TEXT
@@ -36,7 +36,7 @@ class Tag(NamedTuple):
 
 
 def document_of(tokens: Sequence[str], brackets: Brackets, place: Place, format: str) -> Document:
-    """An empty node follows its parent; the formats do not give the relation."""
+    """Make a document of tokens. An empty node's parent is the word before it."""
     forms: list[str] = []
     nodes: list[Node] = []
     empty_nodes: dict[Node, frozenset[Dependency]] = {}
@@ -80,6 +80,7 @@ def _read(file: InputFile) -> Iterator[Document]:
 
 
 def split_tags(token: str) -> tuple[str, str]:
+    """Split a token such as `Ada|[e1]` into its word and its tags."""
     form, _, tags = token.rpartition("|")
     return (form, tags) if form and _STARTS_LIKE_TAG.match(tags) else (token, "")
 
@@ -92,9 +93,9 @@ def tag_of(text: str) -> Tag | None:
 
 
 def in_order(tags: Sequence[Tag], is_open: Callable[[str], object]) -> Iterator[Tag]:
-    """One word's tags, each to be applied before the next is taken.
+    """Yield one word's tags in the order in which to apply them. Apply each before taking the next.
 
-    They come in any order, so a closing belongs to an earlier word's opening if there is one.
+    They may be written in any order, so a closing tag closes an earlier word's mention if it can.
     """
     late = []
     for tag in tags:
@@ -121,7 +122,7 @@ def _read_tags(text: str, offset: int, brackets: Brackets, place: Place, log: Lo
 
 
 def tokens_and_spans(document: Document) -> tuple[list[str], list[list[Span]]]:
-    """With each mention's first and last token."""
+    """Return the tokens, with empty nodes, and each mention's first and last token by entity."""
     nodes = all_nodes(document)
     for at, form in enumerate(document.forms):
         if form.startswith(EMPTY):
@@ -130,17 +131,19 @@ def tokens_and_spans(document: Document) -> tuple[list[str], list[list[Span]]]:
     offsets = {node: offset for offset, node in enumerate(nodes)}
     tokens = [EMPTY if is_empty(node) else document.forms[int(node)] for node in nodes]
     entities = annotations_by_entity(document)
-    return tokens, [[(offsets[m.nodes[0]], offsets[m.nodes[-1]]) for m in own] for own in entities]
+    return tokens, [
+        [(offsets[m.nodes[0]], offsets[m.nodes[-1]]) for m in entity] for entity in entities
+    ]
 
 
 def _render(document: Document, _number: int) -> str:
     tokens, entities = tokens_and_spans(document)
-    stretches = (
-        Stretch(first, last, *[f"e{number}"] * 3)
+    spans = (
+        BracketedSpan(first, last, *[f"e{number}"] * 3)
         for number, entity in enumerate(entities, 1)
         for first, last in entity
     )
-    marks = bracket_marks(stretches, document.place)
+    marks = bracket_marks(spans, document.place)
     written = []
     for at, token in enumerate(map(with_no_break_spaces, tokens)):
         tags = ",".join(marks.get(at, ())).translate(str.maketrans("()", "[]"))

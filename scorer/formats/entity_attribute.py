@@ -7,10 +7,10 @@ from ..problems import Log, Place, quoted
 from .brackets import Brackets, Details
 
 _VALUE = re.compile(r"(?:^|\|) *Entity=([^|]*)")
-# An opening, perhaps closed at once; a closing; or a stretch that is neither.
+# An opening, perhaps closed at once; a closing; or text that is neither.
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|([^()]+|.)")
 _NO_FIELD = sys.maxsize
-# Quicker than `int`, and it takes nothing but plain digits.
+# Looking a number up is quicker than `int`, and accepts only plain digits.
 NUMBERS = {str(number): number for number in range(1, 1000)}
 _PART = re.compile(r"([^\[]+)\[([0-9]{1,3})/([0-9]{1,3})\]")
 
@@ -24,7 +24,7 @@ def entity_values(misc: str) -> list[str]:
 
 
 class EntityAttribute:
-    """Feeds `Brackets` from MISC columns, under the fields that `# global.Entity` names."""
+    """Reads brackets from MISC columns, with the fields that `# global.Entity` names."""
 
     def __init__(self, fields: str, brackets: Brackets, log: Log, place: Place) -> None:
         self._brackets = brackets
@@ -32,14 +32,14 @@ class EntityAttribute:
         self._place = place
         self._id_field = 0
         self._head_field = self._type_field = _NO_FIELD
-        self._use(fields)
+        self._locate_fields(fields)
 
     def declare(self, fields: str, line: int) -> None:
-        if not self._use(fields):
+        if not self._locate_fields(fields):
             fault = f"global.Entity {quoted(fields)} names no eid field. Add one."
             self._log.error(self._place.at(line), fault)
 
-    def _use(self, fields: str) -> bool:
+    def _locate_fields(self, fields: str) -> bool:
         self.fields, names = fields, fields.split("-")
         self._type_field = names.index("etype") if "etype" in names else _NO_FIELD
         self._head_field = names.index("head") if "head" in names else _NO_FIELD
@@ -52,7 +52,7 @@ class EntityAttribute:
     def read(self, misc: str, offset: int, line: int) -> None:
         brackets, id_field, head_field = self._brackets, self._id_field, self._head_field
         for value in entity_values(misc):
-            for opening, at_once, closing, stray in _BRACKET.findall(value.strip()):
+            for opening, is_closed, closing, stray in _BRACKET.findall(value.strip()):
                 if closing:
                     brackets.close(closing.partition("[")[0], offset, line)
                     continue
@@ -64,19 +64,19 @@ class EntityAttribute:
                 declared = fields[head_field] if head_field < len(fields) else ""
                 head = NUMBERS.get(declared)
                 if declared and not head:
-                    head = self._other_head(declared, entity, line)
+                    head = self._unusual_head(declared, entity, line)
                 etype = fields[self._type_field] if self._type_field < len(fields) else ""
-                details = etype or None, opening
+                details = head, etype or None, opening
                 if not entity:
                     self._error(line, f"the bracket {quoted(opening)} has no entity id")
                 elif "[" in entity:
-                    self._open_part(entity, bool(at_once), offset, line, head, details)
-                elif at_once:
-                    brackets.add(entity, offset, offset, line, head, details)
+                    self._open_part(entity, bool(is_closed), offset, line, details)
+                elif is_closed:
+                    brackets.add(entity, offset, offset, line, details)
                 else:
-                    brackets.open(entity, offset, line, head, details)
+                    brackets.open(entity, offset, line, details)
 
-    def _other_head(self, declared: str, entity: str, line: int) -> int | None:
+    def _unusual_head(self, declared: str, entity: str, line: int) -> int | None:
         if declared.isdecimal() and len(declared) < 10:
             return int(declared)
         if declared != "_":
@@ -84,16 +84,15 @@ class EntityAttribute:
         return None
 
     def _open_part(
-        self, name: str, at_once: bool, offset: int, line: int, head: int | None, details: Details
+        self, name: str, is_closed: bool, offset: int, line: int, details: Details
     ) -> None:
         found = _PART.fullmatch(name)
         if not found or not 1 <= int(found[2]) <= int(found[3]):
             self._error(line, f"{quoted(name)} is not a part such as e1[1/2]")
             return
-        self._brackets.open_part(
-            found[1], offset, line, head, int(found[2]), int(found[3]), details
-        )
-        if at_once:
+        self._brackets.open(found[1], offset, line, details)
+        self._brackets.mark_as_part(int(found[2]), int(found[3]))
+        if is_closed:
             self._brackets.close(found[1], offset, line)
 
     def _error(self, line: int, fault: str) -> None:

@@ -24,7 +24,7 @@ def is_folder(path: FilePath) -> bool:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """In a fixed order; without hidden ones, and without brat's texts and settings."""
+    """Return a folder's files in order, without hidden ones or brat's texts and settings."""
     files = [
         path
         for path in sorted(folder.rglob("*"))
@@ -40,7 +40,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def files_in(folder: FilePath, log: Log) -> list[Path]:
-    """The files of known formats."""
+    """Return a folder's files of known formats, and warn of the others."""
     if isinstance(folder, FileSet):
         return list(folder.files)
     files = []

@@ -27,15 +27,15 @@ _Spans = Iterable[tuple[str, int, int]]
 
 
 def _without_blanks(record: Record, tokens: Sequence[str], spans: _Spans) -> Brackets:
-    """The brackets, counted without the tokens that spaCy and PreCo make of white space."""
+    """Return the mentions, renumbered without the white-space tokens of spaCy and PreCo."""
     before = list(accumulate((not token.isspace() for token in tokens), initial=0))
-    moved = []
+    brackets = Brackets(record.log, record.place)
     for entity, start, end in spans:
         if before[start] < before[end]:
-            moved.append((entity, before[start], before[end]))
+            brackets.add(entity, before[start], before[end] - 1, record.place.line or 1)
         else:
             record.log.error(record.place, f"the mention at token {start} is only white space.")
-    return record.brackets(moved)
+    return brackets
 
 
 def _document(
@@ -46,7 +46,7 @@ def _document(
     lengths: Iterable[int] = (),
     speakers: Sequence[object] = (),
 ) -> Document:
-    """`lengths` are those of the sentences, in tokens."""
+    """Make a document without its white-space tokens. `lengths` are the sentences', in tokens."""
     forms = [token for token in tokens if not token.isspace()]
     cuts = pairwise(accumulate(lengths, initial=0))
     sizes = (sum(not token.isspace() for token in tokens[start:end]) for start, end in cuts)
@@ -100,7 +100,7 @@ def _e2e(record: Record, field: str, _: bool) -> Document:
 
 
 def _subtokens(record: Record, field: str, _: bool) -> Document:
-    """BERT's and SpanBERT's: `sentences` are segments of word pieces, which the spans count."""
+    """Read a record of BERT or SpanBERT, whose `sentences` and spans count word pieces."""
     record.name_by("doc_key")
     pieces = list(chain(*_sentences_in(record)))
     word_of = record.numbers("subtoken_map", len(pieces))
@@ -110,10 +110,10 @@ def _subtokens(record: Record, field: str, _: bool) -> Document:
     forms = [UNKNOWN_WORD] * (word_of[real[-1]] + 1 if real else 0)
     sentences = [0] * len(forms)
     for word, group in groupby(real, word_of.__getitem__):
-        own = list(group)
-        if not any(pieces[at] in ("[UNK]", "<unk>") for at in own):
-            forms[word] = "".join(_PIECE_MARK.sub("", pieces[at]) for at in own)
-        sentences[word] = sentence_of[own[0]]
+        indices = list(group)
+        if not any(pieces[at] in ("[UNK]", "<unk>") for at in indices):
+            forms[word] = "".join(_PIECE_MARK.sub("", pieces[at]) for at in indices)
+        sentences[word] = sentence_of[indices[0]]
     if len(given := record.words(record.fields.get("tokens", []), "tokens")) == len(forms):
         forms = given
     spans = (
@@ -128,7 +128,7 @@ def _subtokens(record: Record, field: str, _: bool) -> Document:
 
 
 def _preco(record: Record, field: str, _: bool) -> Document:
-    """A mention is its sentence, and its start and exclusive end within that."""
+    """Read a record of PreCo, where a mention is a sentence's number and a span within it."""
     record.name_by("id")
     sentences = _sentences_in(record)
     starts = list(accumulate(map(len, sentences), initial=0))
@@ -177,11 +177,11 @@ def _crac_json(record: Record, field: str, _: bool) -> Document:
     record.name_by("doc_id")
     tokens = record.words(record.get("tokens", list), "tokens")
     brackets = _without_blanks(record, tokens, record.spans(field, len(tokens), end_included=True))
-    solid = [token for token in tokens if not token.isspace()]
-    return crac.document_of(solid, brackets, record.place, names.CRAC_JSON)
+    words = [token for token in tokens if not token.isspace()]
+    return crac.document_of(words, brackets, record.place, names.CRAC_JSON)
 
 
-def _harness(record: Record, field: str, _: bool) -> Document:
+def _jsonl(record: Record, field: str, _: bool) -> Document:
     record.name_by("id")
     if (version := record.fields.get("version", jsonl.VERSION)) != jsonl.VERSION:
         cause = f"format version {quoted(str(version))} is unknown. Upgrade coref-harness."
@@ -197,7 +197,7 @@ def _harness(record: Record, field: str, _: bool) -> Document:
                 if head is not None:
                     head = record.checked(head, int, "'head'") - start + 1
                 line = record.place.line or 1
-                brackets.add(f"entity {number}", start, fields["end"] - 1, line, head)
+                brackets.add(f"entity {number}", start, fields["end"] - 1, line, (head, None, ""))
     text = record.fields.get("text")
     written = found_in(text, forms) if isinstance(text, str) else None
     annotations, place = brackets.annotations(range(len(forms))), record.place
@@ -208,7 +208,7 @@ def _harness(record: Record, field: str, _: bool) -> Document:
 
 def _render_e2e(document: Document, _number: int) -> str:
     sentences, entities = sentences_of(document), annotations_by_entity(document)
-    spans = [[word_span(document, one.nodes, "e2e") for one in entity] for entity in entities]
+    spans = [[word_span(document, a.nodes, "e2e") for a in entity] for entity in entities]
     record = {
         "doc_key": document.id,
         "sentences": [list(document.forms[start:end]) for start, end, *_ in sentences],
@@ -221,9 +221,9 @@ def _render_e2e(document: Document, _number: int) -> str:
 
 
 def _render_crac_json(document: Document, _number: int) -> str:
-    """One item of the file's array."""
+    """Return one item of the file's array."""
     tokens, entities = crac.tokens_and_spans(document)
-    texts = [[" ".join(tokens[first : last + 1]) for first, last in own] for own in entities]
+    texts = [[" ".join(tokens[first : last + 1]) for first, last in entity] for entity in entities]
     record = {"doc_id": document.id, "tokens": tokens, "clusters_token_offsets": entities}
     return jsonl.line_of(record | {"clusters_text_mentions": texts}).rstrip()
 
@@ -261,7 +261,7 @@ FORMATS = [
     ),
     Format(
         names.JSONL,
-        Dialect("entities", _harness, ("entities",)),
+        Dialect("entities", _jsonl, ("entities",)),
         extensions=(".jsonl",),
         write=text_writer(_render_jsonl),
         holds=_OFFSETS | Holds.HEADS,

@@ -39,12 +39,12 @@ class Dialect(NamedTuple):
             return
         unread = chain([first], unread)
         chosen, end_included = file.options
-        field = chosen or clusters_field(first, self.fields, file.is_key)
+        field = chosen or _clusters_field(first, self.fields, file.is_key)
         if self.marker == TOKENS and end_included is None:
             end_included, unread = _find_inclusion(unread, field)
         for record in unread:
             try:
-                if (found := chosen or clusters_field(record, self.fields, file.is_key)) != field:
+                if (found := chosen or _clusters_field(record, self.fields, file.is_key)) != field:
                     other = field if found == self.fields[0] else found
                     raise InputError(
                         f"only some documents have '{other}', so other clusters would be scored "
@@ -75,7 +75,7 @@ def _read_any(dialects: dict[str, Dialect], file: InputFile) -> Iterator[Documen
 
 
 def _counts_characters(record: Record) -> bool:
-    """Of a record with both text and tokens: whether its spans run past the tokens."""
+    """Tell whether a record with both text and tokens has spans that run past the tokens."""
     tokens, clusters = record.fields["tokens"], record.fields.get("clusters")
     if not (isinstance(record.fields.get("text"), str) and isinstance(tokens, list) and clusters):
         return False
@@ -84,11 +84,14 @@ def _counts_characters(record: Record) -> bool:
 
 
 def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterator[Record]]:
-    """Tools differ, so the first span that shows it decides. A later one that disagrees fails."""
+    """Find whether spans include their end, and return that with all the records.
+
+    Tools differ, so the first span that shows it decides. A later one that disagrees is an error.
+    """
     seen = []
     for record in unread:
         seen.append(record)
-        for sign in signs_of_inclusion(record, field, record.tokens()):
+        for sign in _signs_of_inclusion(record, field, record.tokens()):
             return sign, chain(seen, unread)
     for record in seen:
         if any(record.mentions(field)):
@@ -100,8 +103,8 @@ def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterato
     return True, iter(seen)
 
 
-def clusters_field(record: Record, usual: tuple[str, ...], is_key: bool) -> str:
-    """`usual` are the format's own keys: for its gold and then, if another, for its predictions."""
+def _clusters_field(record: Record, usual: tuple[str, ...], is_key: bool) -> str:
+    """Return the key that holds a record's clusters. `usual` is as `Dialect.fields`."""
     found = [
         name
         for name, value in record.fields.items()
@@ -110,9 +113,9 @@ def clusters_field(record: Record, usual: tuple[str, ...], is_key: bool) -> str:
     predicted = [name for name in found if name in usual[1:] or _PREDICTED.search(name)]
     gold = [name for name in found if name not in predicted and _GOLD.search(name)]
     neutral = [name for name in found if name not in (*predicted, *gold)]
-    own = [name for name in neutral if name in usual]
-    choices = gold or own or neutral or predicted if is_key else predicted or neutral
-    if choices[1:] or (gold and not choices):
+    standard = [name for name in neutral if name in usual]
+    choices = gold or standard or neutral or predicted if is_key else predicted or neutral
+    if len(choices) > 1 or (gold and not choices):
         listed = " and ".join(f"'{name}'" for name in choices or gold)
         raise InputError(
             f"the {'gold' if is_key else 'predicted'} clusters cannot be told from {listed}. Name "
@@ -132,25 +135,27 @@ def _could_be_clusters(name: str, value: object) -> bool:
     return False
 
 
-def signs_of_inclusion(record: Record, field: str, tokens: list[str]) -> Iterator[bool]:
-    """True for each span that must hold its end, and False for each that cannot."""
-    spelt = _spellings(record)
+def _signs_of_inclusion(record: Record, field: str, tokens: list[str]) -> Iterator[bool]:
+    """Yield True for each span that must include its end, and False for each that cannot."""
+    spellings = _spellings(record)
     for at, (_, span) in enumerate(record.mentions(field)):
         match span:
             case [int() as start, int() as end] if 0 <= start <= end <= len(tokens):
                 if start == end or end == len(tokens):
                     yield start == end
-                elif at < len(spelt):
+                elif at < len(spellings):
                     texts = ("".join(tokens[start:after]) for after in (end, end + 1))
                     yield from (
-                        bool(extra) for extra, text in enumerate(texts) if text == spelt[at]
+                        bool(extra) for extra, text in enumerate(texts) if text == spellings[at]
                     )
 
 
 def _spellings(record: Record) -> list[str]:
-    """Each mention's text without spaces, where the tool wrote it too."""
+    """Return each mention's text without spaces, if the tool wrote the texts too."""
     clusters = record.fields.get("clusters_strings")
-    lists = (one for one in clusters if isinstance(one, list)) if isinstance(clusters, list) else ()
+    lists = (
+        (item for item in clusters if isinstance(item, list)) if isinstance(clusters, list) else ()
+    )
     texts = (text for cluster in lists for text in cluster)
     return [
         "".join("".join(map(str, text)).split()) if isinstance(text, str | list) else ""

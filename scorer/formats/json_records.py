@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from .. import limits
 from ..problems import InputError, Log, Place, quoted
-from .brackets import Brackets
 from .lines import BYTE_ORDER_MARK
 
 T = TypeVar("T")
@@ -18,6 +17,8 @@ _KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an obje
 
 
 class Record:
+    """One document's JSON object, with accessors that check its values."""
+
     def __init__(self, fields: dict[str, Any], place: Place, log: Log) -> None:
         self.fields = fields
         self.place = place
@@ -52,8 +53,10 @@ class Record:
         return self.words(self.get(name, list), name)
 
     def numbers(self, field: str, size: int) -> list[int]:
-        """A list of so many numbers from 0, none smaller than the one before."""
-        found = [self.checked(one, int, f"each item of '{field}'") for one in self.get(field, list)]
+        """Return a field that must hold `size` numbers from 0, in ascending order."""
+        found = [
+            self.checked(item, int, f"each item of '{field}'") for item in self.get(field, list)
+        ]
         if (
             len(found) != size
             or found != sorted(found)
@@ -63,13 +66,13 @@ class Record:
         return found
 
     def spans(self, field: str, size: int, end_included: bool) -> Iterator[tuple[str, int, int]]:
-        """Each mention's entity, start and exclusive end."""
+        """Yield each valid mention's entity, start and exclusive end."""
         for entity, span in self.mentions(field):
             if self.is_span(span, field, size, end_included):
                 yield entity, span[0], span[1] + end_included
 
     def mentions(self, field: str) -> Iterator[tuple[str, Any]]:
-        """Each as the file gives it, with its entity."""
+        """Yield each mention as the file gives it, with its entity."""
         for number, cluster in enumerate(self.get(field, list), 1):
             for mention in self.checked(cluster, list, f"each cluster of '{field}'"):
                 yield f"cluster {number}", mention
@@ -85,12 +88,6 @@ class Record:
                 fault = "must be a pair of offsets."
         self.log.error(self.place, f"the span {quoted(str(span))} in '{field}' {fault}")
         return False
-
-    def brackets(self, spans: Iterable[tuple[str, int, int]]) -> Brackets:
-        brackets = Brackets(self.log, self.place)
-        for entity, start, end in spans:
-            brackets.add(entity, start, end - 1, self.place.line or 1)
-        return brackets
 
 
 def records(lines: Iterable[str], path: str, log: Log) -> Iterator[Record]:
@@ -113,7 +110,7 @@ def _values(lines: Iterator[str], path: str, log: Log) -> Iterator[tuple[object,
 
 
 def _decode(text: str, place: Place, log: Log) -> Iterator[tuple[object, int]]:
-    """Each value of the text, or of its outer array, with the line where it starts."""
+    """Yield each value of the text, or of its outer array, with the line where it starts."""
     if text.count("[") + text.count("{") > limits.JSON_CONTAINERS:
         raise limits.exceeded("the number of JSON lists and objects", limits.JSON_CONTAINERS, place)
     first_line = line = place.line or 1

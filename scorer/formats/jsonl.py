@@ -12,10 +12,10 @@ VERSION = 1
 def record_of(
     document: Document,
     entities: Iterable[Iterable[Mention]],
-    more: Callable[[Mention], Mapping[str, Any]] = lambda _: {},
+    extra_keys: Callable[[Mention], Mapping[str, Any]] = lambda _: {},
 ) -> dict[str, Any]:
-    """`more` gives each mention's further keys. A head that the document leaves open stays so."""
-    headless = {one.nodes for one in document.annotations if one.head is None}
+    """Return a document as a JSON object. `extra_keys` gives further keys for each mention."""
+    headless = {a.nodes for a in document.annotations if a.head is None}
 
     def fields(mention: Mention) -> dict[str, Any]:
         start, end = word_span(document, mention.nodes, "JSON lines")
@@ -28,7 +28,7 @@ def record_of(
             "start_char": first,
             "end_char": last,
             "text": document.text[first:last],
-            **more(mention),
+            **extra_keys(mention),
         }
 
     return {

@@ -1,4 +1,4 @@
-"""Files and stdin as lines of UTF-8 text, within the size limits."""
+"""Reading files and stdin as lines of UTF-8 text, within the size limits."""
 
 import io
 import lzma
@@ -18,40 +18,40 @@ from ..problems import InputError, Place
 FilePath: TypeAlias = str | os.PathLike[str]
 STDIN = "-"
 BYTE_ORDER_MARK = "\ufeff"
-_BLOCK = 1 << 18
+_BLOCK_LENGTH = 1 << 18
 # Each extension's module, and how its files begin.
 COMPRESSIONS = {
     ".gz": ("gzip", b"\x1f\x8b"),
     ".xz": ("lzma", b"\xfd7zXZ\0"),
     ".bz2": ("bz2", b"BZh"),
 }
-_BZIP_BLOCKS = (b"1AY&SY", b"\x17rE8P\x90")
+_BZIP_BLOCK_STARTS = (b"1AY&SY", b"\x17rE8P\x90")
 
 
 def display_name(path: FilePath) -> str:
     return "<stdin>" if path == STDIN else os.fspath(path)
 
 
-def read_lines(path: FilePath, longest: int = limits.DOCUMENT_LINE_LENGTH) -> Iterator[str]:
-    """Every line with its own line end, so that a writer can leave the bytes as they were."""
-    return chain.from_iterable(_blocks(path, longest))
+def read_lines(path: FilePath, max_length: int = limits.DOCUMENT_LINE_LENGTH) -> Iterator[str]:
+    """Yield each line with its line end, so that a writer can leave the bytes as they were."""
+    return chain.from_iterable(_blocks(path, max_length))
 
 
-def _blocks(path: FilePath, longest: int) -> Iterator[list[str]]:
+def _blocks(path: FilePath, max_length: int) -> Iterator[list[str]]:
     place = Place(display_name(path))
     lines_read = size = 0
     try:
         with ExitStack() as stack:
-            text, largest = _open(path, stack)
-            while block := text.read(_BLOCK) + text.readline(longest + 1):
+            text, max_size = _open(path, stack)
+            while block := text.read(_BLOCK_LENGTH) + text.readline(max_length + 1):
                 size += len(block)
-                if size > largest:
-                    raise limits.exceeded("the decompressed size", largest, place)
+                if size > max_size:
+                    raise limits.exceeded("the decompressed size", max_size, place)
                 lines = _lines_of(block)
                 _check_encoding(block, lines, place.at(lines_read + 1))
                 lines_read += len(lines)
-                if len(lines[-1]) > longest:
-                    raise limits.exceeded("the line's length", longest, place.at(lines_read))
+                if len(lines[-1]) > max_length:
+                    raise limits.exceeded("the line's length", max_length, place.at(lines_read))
                 yield lines
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         if isinstance(error, OSError) and error.errno:
@@ -62,24 +62,24 @@ def _blocks(path: FilePath, longest: int) -> Iterator[list[str]]:
 
 def _lines_of(block: str) -> list[str]:
     lines = block.splitlines(keepends=True)
-    # That is the quicker way, but it also breaks at form feeds and Unicode's separators.
+    # `splitlines` is quick, but it also breaks at form feeds and Unicode's separators.
     return lines if len(lines) == block.count("\n") else io.StringIO(block, newline="").readlines()
 
 
 def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:
-    """The text, and the most characters that it may hold."""
+    """Return the decompressed text, and the most characters that it may hold."""
     source = sys.stdin.fileno() if path == STDIN else Path(path)
     raw = stack.enter_context(open(source, "rb", closefd=path != STDIN))  # noqa: SIM115
-    stream, largest, start = raw, sys.maxsize, raw.peek(10)
+    stream, max_size, start = raw, sys.maxsize, raw.peek(10)
     module = next((name for name, magic in COMPRESSIONS.values() if start.startswith(magic)), None)
-    # Text, too, may begin with BZh.
-    if module and (module != "bz2" or start[4:10] in _BZIP_BLOCKS):
+    # Plain text may begin with "BZh" too, so check the bytes that follow.
+    if module and (module != "bz2" or start[4:10] in _BZIP_BLOCK_STARTS):
         stream = import_module(module).open(raw)
         by_ratio = os.fstat(raw.fileno()).st_size * limits.COMPRESSION_RATIO or sys.maxsize
-        largest = min(limits.DECOMPRESSED_SIZE, max(limits.RATIO_APPLIES_FROM, by_ratio))
+        max_size = min(limits.DECOMPRESSED_SIZE, max(limits.RATIO_APPLIES_FROM, by_ratio))
     # Bad bytes are let through as surrogates so that the error can name their line.
     text = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape", newline="")
-    return stack.enter_context(text), largest
+    return stack.enter_context(text), max_size
 
 
 def _check_encoding(block: str, lines: list[str], first: Place) -> None:

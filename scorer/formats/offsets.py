@@ -13,17 +13,19 @@ from .brackets import without_repeats
 
 # A no-break space belongs to its word.
 _PIECE = re.compile(r"[^\s\ufeff]+(?:\u00a0[^\s\ufeff]+)*")
-# A mention's entity, its stretches of text, and its line.
-Marked = tuple[str, Sequence[Span], int]
+# A mention's entity, its spans of characters, and its line.
+CharacterMention = tuple[str, Sequence[Span], int]
 
 
 def document_of(
-    text: str, mentions: Sequence[Marked], place: Place, format: str, log: Log
+    text: str, mentions: Sequence[CharacterMention], place: Place, format: str, log: Log
 ) -> Document:
-    """The words are the text cut at spaces and at the edges of mentions."""
+    """Make a document whose words are the text, cut at spaces and at the edges of mentions."""
     edges = {0, len(text), *(edge for _, spans, _ in mentions for span in spans for edge in span)}
     pieces = [
-        one for start, end in pairwise(sorted(edges)) for one in _PIECE.finditer(text, start, end)
+        piece
+        for start, end in pairwise(sorted(edges))
+        for piece in _PIECE.finditer(text, start, end)
     ]
     starts = [piece.start() for piece in pieces]
     annotations, size = [], 0

@@ -13,11 +13,11 @@ from urllib.parse import unquote
 from .. import limits
 from ..document import Document
 from ..problems import InputError, Log, Place
-from .ahead import Ahead
 from .folders import files_in, is_folder
 from .format import InputFile
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
 from .names import BRAT, CONLLU, JSON, stem
+from .prefetch import Prefetched
 from .table import FORMATS, format_by_name, parse_format
 
 Documents: TypeAlias = FilePath | Document | Iterable[Document]
@@ -53,7 +53,7 @@ def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable
 def read_documents(
     path: FilePath, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
-    """Of a file, or of a folder of one-document files.
+    """Yield the documents of a file, or of a folder of one-document files.
 
     `is_key` chooses between the gold and the predictions of a file that holds both.
     """
@@ -77,7 +77,7 @@ def _only_document(
     found = list(islice(_documents(path, log, format, is_key), 2))
     if not found:
         raise empty_file(str(path))
-    if found[1:]:
+    if len(found) > 1:
         cause = "a folder is one corpus only if each file holds one document. Name the files."
         raise InputError(cause, found[1].place)
     inner = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
@@ -86,25 +86,20 @@ def _only_document(
     return replace(found[0], id=found[0].id or (unquote(name) if found[0].format == BRAT else name))
 
 
-def _read_annotated_file(
-    path: FilePath, log: Log, format: str | None = None, is_key: bool = True
-) -> Iterator[Document]:
-    """As `read_documents`, for a file that is expected to hold coreference."""
-    return warn_if_no_mentions(read_documents(path, log, format, is_key), display_name(path), log)
-
-
 def read_annotated(
     source: Documents, log: Log, format: str | None = None, is_key: bool = True
 ) -> Iterator[Document]:
-    """As `read_annotated`, for a file or for documents in memory."""
-    if isinstance(source, Ahead):
+    """Return the documents of a path or in memory, with a warning if they hold no mentions."""
+    if isinstance(source, Prefetched):
         return source.documents(
-            partial(_read_annotated_file, source.path, format=format, is_key=is_key), log
+            partial(read_annotated, source.path, format=format, is_key=is_key), log
         )
     if isinstance(source, str | os.PathLike):
-        return _read_annotated_file(source, log, format, is_key)
-    name = "<key>" if is_key else "<response>"
-    return warn_if_no_mentions(check_documents(in_memory(source), name, log), name, log)
+        name, documents = display_name(source), read_documents(source, log, format, is_key)
+    else:
+        name = "<key>" if is_key else "<response>"
+        documents = check_documents(in_memory(source), name, log)
+    return warn_if_no_mentions(documents, name, log)
 
 
 def in_memory(source: Document | Iterable[Document]) -> Iterator[Document]:
@@ -128,7 +123,7 @@ def warn_if_no_mentions(documents: Iterable[Document], name: str, log: Log) -> I
 
 
 def check_documents(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
-    """The same documents, which must have words and distinct ids."""
+    """Yield the documents, checking that their ids are distinct and that they hold words."""
     seen: dict[str, Place] = {}
     has_words = False
     for document in documents:

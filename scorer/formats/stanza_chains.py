@@ -16,7 +16,7 @@ def read_chains(
     brackets: Brackets, log: Log, document: Place, misc: str, offset: int, line: int
 ) -> None:
     marks, place = [], document.at(line)
-    for mark in (one for value in _VALUE.findall(misc) for one in value.strip().split(",")):
+    for mark in (item for value in _VALUE.findall(misc) for item in value.strip().split(",")):
         if found := _MARK.fullmatch(mark):
             marks.append((_ORDER.index(found[1]), found[1], found[2]))
         else:

@@ -20,15 +20,17 @@ from .record import EXTRA_TEXT, Repair
 from .recovery import Recovered, recover
 from .tags import tokens_of
 
-# How many lines ahead a document's answer is looked for, and how like it one must be to end that.
-_LINES_AHEAD, _PLAINLY_ALIKE = 20, 0.9
+# How many lines are searched for a document's answer.
+_LOOKAHEAD_LINES = 20
+# A line that copies this share of the words correctly ends the search.
+_CLEAR_SIMILARITY = 0.9
 Paired = Iterator[tuple[Document, Document | MissingDocument]]
 
 
 def paired_answers(
     keys: Iterable[Document], source: Documents, format: str | None, log: Log
 ) -> Paired | None:
-    """None for another format, which is read as ever, so that one command can take both."""
+    """Pair each key document with its repaired answer. Return None if the file is not CRAC text."""
     if not isinstance(source, str | os.PathLike) or is_folder(source):
         return None
     # Stdin can be read only once, so its format cannot be looked into.
@@ -37,19 +39,19 @@ def paired_answers(
 
 
 def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
-    """A line answers the document whose words it copies. The file must be in the key's order."""
+    """Pair each document with the line that copies its words. Lines must be in the key's order."""
     lines, name = read_lines(path), display_name(path)
     stripped = (line.removeprefix(BYTE_ORDER_MARK).strip(" \t\r\n") for line in lines)
     unread = ((number, line) for number, line in enumerate(stripped, 1) if line)
-    ahead: deque[tuple[int, str]] = deque()
-    # A key document and its answer are held back, to take in any lines that follow the last.
-    held: list[tuple[Document, Document | MissingDocument]] = []
+    upcoming: deque[tuple[int, str]] = deque()
+    # A key document and its answer wait a turn, so that the last pair can take in trailing lines.
+    pending: list[tuple[Document, Document | MissingDocument]] = []
     for number, key in enumerate(keys, 1):
-        ahead.extend(islice(unread, _LINES_AHEAD - len(ahead)))
-        yield from held
-        held = [(key, _answer(key, number, ahead, name, log))]
-    for key, answer in held:
-        left = list(chain(ahead, unread))
+        upcoming.extend(islice(unread, _LOOKAHEAD_LINES - len(upcoming)))
+        yield from pending
+        pending = [(key, _answer(key, number, upcoming, name, log))]
+    for key, answer in pending:
+        left = list(chain(upcoming, unread))
         if isinstance(answer, Document):
             for line, text in left:
                 if any(token.tags for token in tokens_of(text, ())):
@@ -60,24 +62,24 @@ def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
 
 
 def _answer(
-    key: Document, number: int, ahead: deque[tuple[int, str]], path: str, log: Log
+    key: Document, number: int, upcoming: deque[tuple[int, str]], path: str, log: Log
 ) -> Document | MissingDocument:
     if key.format in BY_CHARACTERS or (key.forms and not any(key.forms)):
         raise InputError("--repair needs a key that is split into words.", key.place)
     if not key.forms:
         return Document(None, (), format=CRAC_TEXT, place=Place(path))
     found: dict[int, Recovered] = {}
-    for at, (_, line) in enumerate(ahead):
+    for at, (_, line) in enumerate(upcoming):
         if recovered := recover(line, key.forms):
             found[at] = recovered
-            if recovered.likeness >= _PLAINLY_ALIKE:
+            if recovered.similarity >= _CLEAR_SIMILARITY:
                 break
     if not found:
         name = quoted(key.id, 200) if key.id else f"number {number}"
         cause = f"no line copies enough of document {name} of the key to be repaired."
-        return MissingDocument(Place(path, ahead[0][0] if ahead else None), cause, "")
-    best = max(found, key=lambda at: found[at].likeness)
-    *before, (line_number, _) = (ahead.popleft() for _ in range(best + 1))
+        return MissingDocument(Place(path, upcoming[0][0] if upcoming else None), cause, "")
+    best = max(found, key=lambda at: found[at].similarity)
+    *before, (line_number, _) = (upcoming.popleft() for _ in range(best + 1))
     document = _document(key.forms, found[best], Place(path, line_number), log)
     return replace(document, repairs=[*_skipped(before, 0), *found[best].repairs])
 

@@ -1,4 +1,4 @@
-"""The mentions of an answer in CRAC's text format, on the words that were asked about."""
+"""Recovering the mentions of an answer in CRAC's text format, on the original words."""
 
 import re
 from bisect import bisect_left
@@ -11,14 +11,14 @@ from ..formats.crac import EMPTY, in_order
 from ..problems import quoted
 from .record import DROPPED, EXTRA_TEXT, Repair
 from .tags import Token, tokens_of
-from .wording import Copy, align
+from .word_alignment import Alignment, align
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_REASONING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w-]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
 # A lost bracket is put on a dropped word that is at most this far from its partner.
-_REACH = 30
+_MAX_BRACKET_DISTANCE = 30
 # An answer that stops early must have this many words right to be known for the text's start.
-_LEAST_WORDS = 10
+_MIN_WORDS = 10
 Edges = tuple[Node, Node]
 
 
@@ -29,30 +29,34 @@ class Recovered(NamedTuple):
     repairs: Sequence[Repair]
     # The position after the last word that was answered, and the share of right words up to it.
     reached: int
-    likeness: float
+    similarity: float
 
 
 def without_reasoning(answer: str) -> str:
-    """Some servers leave a model's reasoning in its reply, with drafts of the answer."""
-    return _THOUGHTS.sub("", answer)
+    """Remove a model's reasoning, which some servers leave in the reply and which holds drafts."""
+    return _REASONING.sub("", answer)
 
 
 def recover(answer: str, forms: Sequence[str]) -> Recovered | None:
-    """None if the answer is no copy of these words."""
+    """Return an answer's mentions on the words `forms`, or None if it is not a copy of them."""
     answer, known = without_reasoning(answer), set(forms)
-    found = [one for part in _parts(answer, len(forms)) if (one := _recover(part, forms, known))]
+    found = [
+        result
+        for part in _candidate_parts(answer, len(forms))
+        if (result := _recover(part, forms, known))
+    ]
     if not found:
         return None
     # A model may give the text once as it is, and then with tags.
-    best, part = max(found, key=lambda one: (len(one[0].mentions), one[0].reached))
+    best, part = max(found, key=lambda result: (len(result[0].mentions), result[0].reached))
     repairs = list(best.repairs)
     if outside := " ".join(answer.replace(part, " ", 1).split()):
         repairs.append(Repair(EXTRA_TEXT, 0, quoted(outside)))
     return best._replace(repairs=sorted(repairs, key=lambda repair: repair.word))
 
 
-def _parts(answer: str, size: int) -> list[str]:
-    """Where in the answer the copy may be, the likeliest first."""
+def _candidate_parts(answer: str, size: int) -> list[str]:
+    """Return the parts of the answer that may be the annotated text, the likeliest first."""
     blocks = *_FENCED.findall(answer), *answer.split("\n"), *re.split(r"\n\s*\n", answer)
     large = (part for part in blocks if 2 * len(part.split()) >= min(size, len(answer.split())))
     return list(dict.fromkeys([*large, answer]))
@@ -62,39 +66,41 @@ def _recover(part: str, forms: Sequence[str], known: set[str]) -> tuple[Recovere
     tokens = tokens_of(part, known)
     is_zero = [token.form.startswith(EMPTY) and token.form not in known for token in tokens]
     words = [token.form for token, zero in zip(tokens, is_zero, strict=True) if not zero]
-    copy = align(words, forms)
-    if not copy.matched or 2 * copy.matched < max(copy.reached, min(len(forms), 2 * _LEAST_WORDS)):
+    alignment = align(words, forms)
+    if not alignment.matched or 2 * alignment.matched < max(
+        alignment.reached, min(len(forms), 2 * _MIN_WORDS)
+    ):
         return None
-    edges = list(_edges(is_zero, copy))
-    brackets = _Brackets(copy)
-    for token, own in zip(tokens, edges, strict=True):
-        brackets.read(token, own)
-    brackets.finish(is_cut=copy.reached < len(forms))
+    edges = list(_edges(is_zero, alignment))
+    brackets = _Brackets(alignment)
+    for token, token_edges in zip(tokens, edges, strict=True):
+        brackets.read(token, token_edges)
+    brackets.finish(is_cut=alignment.reached < len(forms))
     zeros = [first for (first, _), zero in zip(edges, is_zero, strict=True) if zero]
-    repairs = [*copy.repairs, *brackets.repairs]
+    repairs = [*alignment.repairs, *brackets.repairs]
     return Recovered(
-        brackets.mentions, zeros, repairs, copy.reached, copy.matched / copy.reached
+        brackets.mentions, zeros, repairs, alignment.reached, alignment.matched / alignment.reached
     ), part
 
 
-def _edges(is_zero: Sequence[bool], copy: Copy) -> Iterator[Edges]:
-    """Where a mention starts if it opens on each token, and where it ends if it closes there."""
-    words, before, decimals = iter(copy.words), -1, Counter[int]()
+def _edges(is_zero: Sequence[bool], alignment: Alignment) -> Iterator[Edges]:
+    """Yield for each token the node where a mention opened there starts, and where one ends."""
+    words, before, decimals = iter(alignment.words), -1, Counter[int]()
     for zero in is_zero:
         if zero:
             decimals[before] += 1
             yield (node := empty_node(before, decimals[before], before < 0)), node
         else:
-            own = next(words)
-            yield own.start, (before := own.stop - 1)
+            covered = next(words)
+            yield covered.start, (before := covered.stop - 1)
 
 
 class _Brackets:
-    def __init__(self, copy: Copy) -> None:
+    def __init__(self, alignment: Alignment) -> None:
         self.mentions: dict[Edges, str] = {}
         self.repairs: list[Repair] = []
-        self._last_word = copy.reached - 1
-        self._dropped = [repair.word for repair in copy.repairs if repair.kind == DROPPED]
+        self._last_word = alignment.reached - 1
+        self._dropped = [repair.word for repair in alignment.repairs if repair.kind == DROPPED]
         self._open: dict[str, list[Node]] = {}
 
     def read(self, token: Token, edges: Edges) -> None:
@@ -112,15 +118,23 @@ class _Brackets:
 
     def _opening(self, label: str, first: Node, last: Node) -> Node:
         at = bisect_left(self._dropped, first)
-        first = self._dropped[at - 1] if at and first - self._dropped[at - 1] <= _REACH else first
+        first = (
+            self._dropped[at - 1]
+            if at and first - self._dropped[at - 1] <= _MAX_BRACKET_DISTANCE
+            else first
+        )
         self._note("bracket not opened", last, f"{label} starts at word {int(first) + 1}")
         return first
 
     def finish(self, is_cut: bool) -> None:
-        for label, first in [(label, one) for label, own in self._open.items() for one in own]:
+        for label, first in [
+            (label, start) for label, starts in self._open.items() for start in starts
+        ]:
             at = bisect_left(self._dropped, first)
-            near = [word for word in self._dropped[at : at + 1] if word - first <= _REACH]
-            if is_cut and not near and self._last_word - first <= _REACH:
+            near = [
+                word for word in self._dropped[at : at + 1] if word - first <= _MAX_BRACKET_DISTANCE
+            ]
+            if is_cut and not near and self._last_word - first <= _MAX_BRACKET_DISTANCE:
                 self._note("bracket left open", first, f"{label} is cut off, and left out")
             else:
                 last = near[0] if near else first

@@ -1,4 +1,4 @@
-"""Finding which words of a text each token of its copy stands for."""
+"""Aligning the tokens of a model's copy of a text with the text's own words."""
 
 import unicodedata
 from collections import Counter
@@ -12,15 +12,15 @@ from ..spacing import ASCII_QUOTES
 from .record import CUT_OFF, DROPPED, EXTRA_TEXT, Repair
 
 # Fewer equal words than this, far from the rest, may be a chance match in the model's own prose.
-_SOLID = 3
+_MIN_MATCH = 3
 # How many tokens beyond the first and the last equal ones may still belong to the copy.
-_EDGE = 8
-# The comparison is quadratic, so a larger stretch of differences is not looked into.
+_MARGIN = 8
+# The comparison is quadratic, so a gap is skipped if its two lengths multiply to more.
 _LARGEST_GAP = 250_000
 
 
-class Copy(NamedTuple):
-    # For each token. One that was added has an empty range, at the word after it.
+class Alignment(NamedTuple):
+    # Each token's words. An added token has an empty range, at the word after it.
     words: Sequence[range]
     repairs: Sequence[Repair]
     # How many words are spelt as in the text, and the position after the last that was copied.
@@ -28,31 +28,38 @@ class Copy(NamedTuple):
     reached: int
 
 
-def align(tokens: Sequence[str], forms: Sequence[str]) -> Copy:
+def align(tokens: Sequence[str], forms: Sequence[str]) -> Alignment:
     if list(tokens) == list(forms):
-        return Copy([range(at, at + 1) for at in range(len(forms))], (), len(forms), len(forms))
-    own, theirs = list(map(_plain, tokens)), list(map(_plain, forms))
-    blocks = _without_strays(list(_equal_blocks(own, theirs)))
+        return Alignment(
+            [range(at, at + 1) for at in range(len(forms))], (), len(forms), len(forms)
+        )
+    plain_tokens, plain_forms = list(map(_normalise, tokens)), list(map(_normalise, forms))
+    blocks = _without_strays(list(_equal_blocks(plain_tokens, plain_forms)))
     placed = {a + at: range(b + at, b + at + 1) for a, b, size in blocks for at in range(size)}
     for gap_tokens, gap_words, is_whole in _gaps(blocks, len(tokens), len(forms)):
-        found = _by_letters(own, theirs, gap_tokens, gap_words)
-        placed |= found | (_in_turn(found, gap_tokens, gap_words) if is_whole else {})
+        found = _align_by_letters(plain_tokens, plain_forms, gap_tokens, gap_words)
+        placed |= found | (_align_in_order(found, gap_tokens, gap_words) if is_whole else {})
     words: list[range] = []
     for at in range(len(tokens)):
         following = words[-1].stop if words else 0
         words.append(placed.get(at, range(following, following)))
-    reached = max((one.stop for one in words), default=0)
-    reached = len(forms) if reached and len(forms) - reached < _SOLID else reached
-    spelt = {w for at, own_words in placed.items() for w in own_words if theirs[w] in own[at]}
-    return Copy(words, list(_repairs(tokens, forms, words, reached)), len(spelt), reached)
+    reached = max((covered.stop for covered in words), default=0)
+    reached = len(forms) if reached and len(forms) - reached < _MIN_MATCH else reached
+    correct = {
+        w
+        for at, token_words in placed.items()
+        for w in token_words
+        if plain_forms[w] in plain_tokens[at]
+    }
+    return Alignment(words, list(_repairs(tokens, forms, words, reached)), len(correct), reached)
 
 
-def _plain(form: str) -> str:
+def _normalise(form: str) -> str:
     return "".join(unicodedata.normalize("NFC", form).translate(ASCII_QUOTES).casefold().split())
 
 
 def _equal_blocks(tokens: Sequence[str], forms: Sequence[str]) -> Iterator[Match]:
-    """Common words are no anchors at first, which keeps a long text fast."""
+    """Yield the runs of equal words. A first pass ignores common words, for speed."""
     for tag, a, a_end, b, b_end in SequenceMatcher(None, tokens, forms).get_opcodes():
         if tag == "equal":
             yield Match(a, b, a_end - a)
@@ -62,45 +69,54 @@ def _equal_blocks(tokens: Sequence[str], forms: Sequence[str]) -> Iterator[Match
 
 
 def _without_strays(blocks: list[Match]) -> list[Match]:
+    """Drop short matches at either end that are out of step with the rest."""
+
     def is_stray(block: Match, first: Match, second: Match) -> bool:
         distances = second.a - first.a - first.size, second.b - first.b - first.size
-        return block.size < _SOLID and abs(distances[0] - distances[1]) >= _SOLID
+        return block.size < _MIN_MATCH and abs(distances[0] - distances[1]) >= _MIN_MATCH
 
-    while blocks[1:] and is_stray(blocks[-1], *blocks[-2:]):
+    while len(blocks) > 1 and is_stray(blocks[-1], *blocks[-2:]):
         blocks.pop()
-    while blocks[1:] and is_stray(blocks[0], *blocks[:2]):
+    while len(blocks) > 1 and is_stray(blocks[0], *blocks[:2]):
         blocks.pop(0)
     return blocks
 
 
 def _gaps(blocks: Sequence[Match], tokens: int, words: int) -> Iterator[tuple[range, range, bool]]:
-    """Tokens and words that differ, and whether the tokens must stand for those words."""
+    """Yield the tokens and words between equal runs, and whether they must correspond."""
     if not blocks:
         yield range(tokens), range(words), False
         return
     a, b, _ = blocks[0]
-    reach = b + 1 if b < _SOLID else _EDGE
-    yield range(max(0, a - (b and reach)), a), range(max(0, b - _EDGE), b), b < _SOLID and a <= b
+    reach = b + 1 if b < _MIN_MATCH else _MARGIN
+    yield (
+        range(max(0, a - (b and reach)), a),
+        range(max(0, b - _MARGIN), b),
+        b < _MIN_MATCH and a <= b,
+    )
     for (a, b, size), after in pairwise(blocks):
         yield range(a + size, after.a), range(b + size, after.b), True
     a, b = blocks[-1].a + blocks[-1].size, blocks[-1].b + blocks[-1].size
-    is_whole = words - b < _SOLID and tokens - a <= words - b
-    yield range(a, min(tokens, a + _EDGE)), range(b, min(words, b + _EDGE)), is_whole
+    is_whole = words - b < _MIN_MATCH and tokens - a <= words - b
+    yield range(a, min(tokens, a + _MARGIN)), range(b, min(words, b + _MARGIN)), is_whole
 
 
-def _by_letters(
-    tokens: Sequence[str], forms: Sequence[str], own: range, theirs: range
+def _align_by_letters(
+    tokens: Sequence[str], forms: Sequence[str], gap_tokens: range, gap_words: range
 ) -> dict[int, range]:
-    """Words that were joined, split or respelt."""
-    token_at = [at for at in own for _ in tokens[at]]
-    word_at = [at for at in theirs for _ in forms[at]]
+    """Align the words of a gap that were joined, split or respelt, by their shared letters."""
+    token_at = [at for at in gap_tokens for _ in tokens[at]]
+    word_at = [at for at in gap_words for _ in forms[at]]
     if not 0 < len(token_at) * len(word_at) <= _LARGEST_GAP:
         return {}
-    letters = "".join(tokens[own.start : own.stop]), "".join(forms[theirs.start : theirs.stop])
+    letters = (
+        "".join(tokens[gap_tokens.start : gap_tokens.stop]),
+        "".join(forms[gap_words.start : gap_words.stop]),
+    )
     shared = Counter(
         (token_at[a + at], word_at[b + at])
         for a, b, size in SequenceMatcher(None, *letters, autojunk=False).get_matching_blocks()
-        if size >= _SOLID or size == min(map(len, letters))
+        if size >= _MIN_MATCH or size == min(map(len, letters))
         for at in range(size)
     )
     found: dict[int, range] = {}
@@ -110,12 +126,14 @@ def _by_letters(
     return found
 
 
-def _in_turn(found: dict[int, range], own: range, theirs: range) -> dict[int, range]:
-    """Each token that is left takes the next word that is left."""
+def _align_in_order(
+    found: dict[int, range], gap_tokens: range, gap_words: range
+) -> dict[int, range]:
+    """Align each remaining token of a gap with the next remaining word."""
     anchors = [
-        (own.start - 1, range(theirs.start, theirs.start)),
+        (gap_tokens.start - 1, range(gap_words.start, gap_words.start)),
         *found.items(),
-        (own.stop, range(theirs.stop, theirs.stop)),
+        (gap_tokens.stop, range(gap_words.stop, gap_words.stop)),
     ]
     return {
         token: range(word, word + 1)
@@ -127,7 +145,7 @@ def _in_turn(found: dict[int, range], own: range, theirs: range) -> dict[int, ra
 def _repairs(
     tokens: Sequence[str], forms: Sequence[str], words: Sequence[range], reached: int
 ) -> Iterator[Repair]:
-    kept = [at for at, own in enumerate(words) if own]
+    kept = [at for at, covered in enumerate(words) if covered]
     if not kept:
         return
     for prose, word in (tokens[: kept[0]], 0), (tokens[kept[-1] + 1 :], reached - 1):
@@ -141,7 +159,7 @@ def _repairs(
             yield Repair(
                 "changed word", words[at].start, f"{quoted(tokens[at])} for {quoted(right)}"
             )
-    copied = {word for own in words for word in own}
+    copied = {word for covered in words for word in covered}
     yield from (Repair(DROPPED, at, quoted(forms[at])) for at in range(reached) if at not in copied)
     if reached < len(forms):
         yield Repair(CUT_OFF, reached, f"{len(forms) - reached:,} words have no mentions")
