@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import scorer
 from scorer import InputError, limits
 
-from ..support import REPORTED, cases_in
+from ...support import REPORTED, cases_in
 
 WORDS = ["Ada", "Berg", "said", "she", "and", "Bo", "left"]
 RIGHT, WRONG = [[[0, 1], [3, 3]]], [[[0, 1], [5, 5]]]

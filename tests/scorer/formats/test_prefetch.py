@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 import scorer
-from scorer.formats.ahead import Ahead
+from scorer.formats.prefetch import Prefetched
 
-from ..support import INPUTS, real_data, run_json
+from ...support import INPUTS, real_data, run_json
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it is used only on Linux")
 
@@ -24,13 +24,15 @@ def outcome(key, response, **options):
 def test_every_faulty_input(strict):
     key, before = INPUTS / "key.conllu", psutil.Process().children()
     for path in INPUTS.glob("*.conllu"):
-        assert outcome(key, Ahead(str(path)), strict=strict) == outcome(key, path, strict=strict)
+        assert outcome(key, Prefetched(str(path)), strict=strict) == outcome(
+            key, path, strict=strict
+        )
     assert psutil.Process().children() == before
 
 
 def test_zeros():
     path = real_data("czech/pdtc.conllu")
-    assert outcome(path, Ahead(str(path))) == outcome(path, path)
+    assert outcome(path, Prefetched(str(path))) == outcome(path, path)
 
 
 def test_the_command_on_a_large_file():

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import scorer
 from scorer.repair.recovery import recover
 
-from ..support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json
-from .noise import garbled, tagged
+from ...noise import garbled, tagged
+from ...support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json
 
 WORDS = "Ada Berg sold her old boat , and she does n't miss it .".split()  # noqa: SIM905
 CLEAN = "Ada|[e1 Berg|e1] sold her|[e2,[e1] old boat|e2] , and she|[e1] does n't miss it|[e2] ."

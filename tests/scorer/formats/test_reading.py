@@ -11,7 +11,7 @@ import scorer
 from scorer import InputError, limits
 from scorer.validation import validate
 
-from ..support import INPUTS, conllu_text
+from ...support import INPUTS, conllu_text
 
 KEY = INPUTS / "key.conllu"
 SAMPLES = [

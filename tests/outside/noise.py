@@ -1,1 +1,0 @@
-from tests.noise import garbled, tagged  # noqa: F401  # TEMP-ALIAS: delete this file
