@@ -83,7 +83,7 @@ def test_conllu_written_then_read_is_unchanged(document):
 
 @given(documents(nodes=range(len(BLANK.forms)), gaps=False))
 def test_conll2012_written_then_read_is_unchanged(document):
-    text = written_by(conll2012_writer, document, "d")
+    text = written_by(conll2012, document, "d")
     (again,) = conll2012.read(text.splitlines(keepends=True), "test.conll", Log())
     assert entities(again, with_heads=False) == entities(document, with_heads=False)
 
