@@ -24,12 +24,12 @@ from .evaluation.comparison import Comparison
 from .evaluation.evaluator import Evaluator
 from .evaluation.experiment import run_experiment
 from .evaluation.summary import SignificanceConfig
-from .pipeline.run import Run
+from .pipeline.pipeline import Run
 from .pipeline.settings import RunSettings
-from .pipeline.writers import rendered
 from .plugins.systems import Spec, resolver_named
 from .report.notebook import Record, Records, record_and_draft
 from .text.choice import pinned
+from .writers import render_output
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -163,7 +163,7 @@ def resolve(
 
     def records() -> Generator[Record, None, None]:
         run, named = Run(settings, executor), resolver_named(resolver)
-        examine = partial(rendered, record_and_draft, named)
+        examine = partial(render_output, record_and_draft, named)
         with closing(run.over(_sources(source, run.log), [named], examine)) as found:
             yield from starmap(Record, found)
         run.log.emit_python_warnings()

@@ -21,7 +21,10 @@ class HeadedEntities(NamedTuple):
 
 
 def derived_head(nodes: Sequence[Node], document: Document) -> Node:
-    """Of the words whose parent lies outside: nearest the root, not punctuation, the first."""
+    """Return a mention's head: a word whose parent lies outside the mention.
+
+    Among several, prefer the nearest to the root, then any but punctuation, then the first.
+    """
     if len(nodes) == 1:
         return nodes[0]
     parents, depths, _ = document.tree

@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from .characters import map_to_words
 from .document import Annotation, Document, Mention, Node
 from .formats import conll2012
-from .formats.names import BY_CHARACTERS, CONLL_2012, CRAC_TEXT, SUBTOKENS
+from .formats.names import CONLL_2012, CRAC_TEXT, SUBTOKENS
+from .formats.table import BY_CHARACTERS
 from .problems import InputError, Log, Place, quoted
 
 Pair = tuple[Document, Document]

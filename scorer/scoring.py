@@ -7,7 +7,7 @@ from . import selfcheck
 from .document import Document
 from .fingerprint import digest, short_hash
 from .formats.lines import STDIN
-from .formats.reading import Documents, annotated_in
+from .formats.reading import Documents, read_annotated
 from .key import PreparedKey, choose_match
 from .pairing import MissingDocument, align_words, pair_allowing_missing
 from .problems import InputError, Log
@@ -68,10 +68,10 @@ def score(
         raise InputError("only one of the key and the response can come from stdin.")
     log = Log(strict)
     digests: list[bytes] = []
-    keys = _recording_digests(annotated_in(key_path, log, key_format), digests)
+    keys = _recording_digests(read_annotated(key_path, log, key_format), digests)
     pairs = paired_answers(keys, response_path, response_format, log) if repair else None
     if pairs is None:
-        responses = annotated_in(response_path, log, response_format, is_key=False)
+        responses = read_annotated(response_path, log, response_format, is_key=False)
         pairs = pair_allowing_missing(keys, responses)
     selfcheck.check_examples()
     scores = []

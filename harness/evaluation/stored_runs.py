@@ -12,7 +12,8 @@ from scorer import InputError, Result
 from scorer.counts import Counts
 from scorer.files import atomic_write
 from scorer.formats.lines import FilePath, read_lines
-from scorer.formats.names import JSON, format_by_name
+from scorer.formats.names import JSON
+from scorer.formats.table import format_by_name
 from scorer.metrics import CONLL, COUNTED
 from scorer.problems import Place, quoted
 from scorer.repair.record import Repair
