@@ -81,7 +81,5 @@ class PreparedKey:
             classes=counts_by_class(alignment, key, settings) if settings.by else {},
         )
 
-    scored = document_score  # TEMP-ALIAS
-
 
 Key, count, settle_match = PreparedKey, count_all, choose_match  # TEMP-ALIAS

@@ -137,14 +137,10 @@ def check_words(key: Document, other: Document, log: Log) -> None:
             other.place_of(index),
         )
     for index in differing:
-        cause = _difference(key, other, index)
+        cause, place = _difference(key, other, index), other.place_of(index)
         if CONLL_2012 not in formats and SUBTOKENS not in formats:
-            raise InputError(
-                f"{cause} Both files need the same words.{hint}", other.place_of(index)
-            )
-        log.warn(
-            other.place_of(index), f"{cause} It is scored by position.", kind="differing words"
-        )
+            raise InputError(f"{cause} Both files need the same words.{hint}", place)
+        log.warn(place, f"{cause} It is scored by position.", kind="differing words")
 
 
 def _difference(key: Document, other: Document, index: int) -> str:
@@ -197,10 +193,3 @@ def add_empty_nodes(document: Document, source: Document) -> Document:
         return document
     annotations = list(map(EmptyNodes(source).add_to, document.annotations))
     return replace(document, annotations=annotations, empty_nodes=source.empty_nodes)
-
-
-Missing, line_up = MissingDocument, align_words  # TEMP-ALIAS
-pair_or_miss = pair_allowing_missing  # TEMP-ALIAS
-take_in_empty_nodes = add_empty_nodes  # TEMP-ALIAS
-MissingDocument.excuse = MissingDocument.report  # TEMP-ALIAS
-EmptyNodes.taken_into = EmptyNodes.add_to  # TEMP-ALIAS

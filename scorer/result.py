@@ -242,6 +242,3 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result CoNLL {self.metrics['conll'].f1:.2%} {self.signature}>"
-
-
-TITLES = {key: metric.title for key, metric in METRICS.items()}  # TEMP-ALIAS

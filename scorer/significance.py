@@ -1,4 +1,4 @@
-"""Confidence intervals and p-values for F1 scores, by resampling each document's counts.
+"""Confidence intervals and p-values for the CoNLL score, by resampling each document's counts.
 
 Intervals come from a paired bootstrap, and p-values from a paired randomisation test. Both also
 allow for the variance between a system's runs.
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .macro_average import macro_average
-from .metrics import CONLL, METRICS
+from .metrics import CONLL
 from .result import Interval, Result, micro_average
 
 TRIALS = 10_000
@@ -30,7 +30,7 @@ Runs: TypeAlias = Sequence[Sequence[Result]]
 
 
 class PairTest(NamedTuple):
-    """A test of the second system's F1 minus the first system's."""
+    """A test of the second system's CoNLL score minus the first system's."""
 
     difference_interval: Interval | None
     p_value: float
@@ -40,37 +40,33 @@ class PairTest(NamedTuple):
 class _System(NamedTuple):
     # For each corpus, the documents' counts, averaged over the runs.
     counts: Sequence[Array]
-    # For each run, the macro-averaged F1.
+    # For each run, the macro-averaged CoNLL score.
     scores: Array
 
 
 def significance(
-    systems: Sequence[Runs],
-    pairs: Sequence[tuple[int, int]],
-    seed: int,
-    trials: int = TRIALS,
-    metric: str = "conll",
+    systems: Sequence[Runs], pairs: Sequence[tuple[int, int]], seed: int, trials: int = TRIALS
 ) -> tuple[list[Interval | None], list[PairTest]]:
     """Return each system's 95% interval, and a test for each pair of indices into `systems`.
 
     All systems must have been scored on the same documents.
     """
-    data = [_system(runs, metric) for runs in systems]
+    data = [_system(runs) for runs in systems]
     noise = [_run_variance(system.scores, [seed, n], trials) for n, system in enumerate(data, 1)]
-    p_values = [_p_value(data[a], data[b], noise[b] - noise[a], seed, metric) for a, b in pairs]
+    p_values = [_p_value(data[a], data[b], noise[b] - noise[a], seed) for a, b in pairs]
     intervals: list[Interval | None] = [None] * len(data)
     differences: list[Interval | None] = [None] * len(pairs)
     sizes = [len(counts) for counts in data[0].counts]
     if sum(sizes) >= MIN_DOCUMENTS and min(sizes) > 1:
-        samples = _bootstrap(data, seed, trials, metric) + noise
+        samples = _bootstrap(data, seed, trials) + noise
         intervals = [percentile_interval(scores) for scores in samples]
         differences = [percentile_interval(samples[b] - samples[a]) for a, b in pairs]
     return intervals, list(map(PairTest, differences, holm(p_values), p_values))
 
 
-def _system(runs: Runs, metric: str) -> _System:
-    by_corpus = zip(*([_counts(result, metric) for result in run] for run in runs), strict=True)
-    scores = [macro_average([result.metrics for result in run])[metric].f1 for run in runs]
+def _system(runs: Runs) -> _System:
+    by_corpus = zip(*([_counts(result) for result in run] for run in runs), strict=True)
+    scores = [macro_average([result.metrics for result in run])["conll"].f1 for run in runs]
     return _System([np.mean(counts, axis=0) for counts in by_corpus], np.array(scores))
 
 
@@ -97,16 +93,14 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def _counts(result: Result, metric: str) -> Array:
-    """Return a row per document, with the four `Counts` of each metric that `metric` averages."""
+def _counts(result: Result) -> Array:
+    """Return a row per document, with the four `Counts` of each of CoNLL's metrics."""
     if result.settings.average == "corpus":
-        keys = METRICS[metric].mean_of or (metric,)
-        rows = [[document.counts[key][:] for key in keys] for document in result.documents]
+        rows = [[document.counts[key][:] for key in CONLL] for document in result.documents]
     else:
         # A mean over the documents where a ratio is defined is itself a ratio of two sums.
-        keys = CONLL if metric == "conll" else (metric,)
         documents = (micro_average([document.counts]) for document in result.documents)
-        scores = ([document[key] for key in keys] for document in documents)
+        scores = ([document[key] for key in CONLL] for document in documents)
         rows = [
             [(s.recall, s.recall_defined, s.precision, s.precision_defined) for s in row]
             for row in scores
@@ -119,15 +113,13 @@ def _divide(numerators: Array, denominators: Array) -> Array:
     return np.divide(numerators, denominators, out=zeros, where=denominators > _ZERO_TOLERANCE)
 
 
-def _f1(sums: Array, metric: str) -> Array:
-    """Do what `compute_scores` does, for each row of summed counts. An undefined F1 is NaN."""
+def _conll(sums: Array) -> Array:
+    """Return the CoNLL score of each row of summed counts, or NaN where it is undefined."""
     in_key, in_response = sums[:, 1::4], sums[:, 3::4]
     recall, precision = _divide(sums[:, ::4], in_key), _divide(sums[:, 2::4], in_response)
     total = _divide(2 * recall * precision, recall + precision).sum(axis=1)
-    items = in_key if METRICS[metric].only_if_annotated else in_key + in_response
-    defined = (items > _ZERO_TOLERANCE).sum(axis=1)
-    parts = len(CONLL) if metric == "conll" else np.maximum(defined, 1)
-    return np.where(defined, total / parts, np.nan)
+    defined = (in_key + in_response > _ZERO_TOLERANCE).any(axis=1)
+    return np.where(defined, total / len(CONLL), np.nan)
 
 
 def _macro_average(corpora: Sequence[Array]) -> Array:
@@ -140,16 +132,16 @@ def _batch_sizes(trials: int, documents: int) -> list[int]:
     return [min(size, trials - done) for done in range(0, trials, size)]
 
 
-def _bootstrap(systems: Sequence[_System], seed: int, trials: int, metric: str) -> Array:
+def _bootstrap(systems: Sequence[_System], seed: int, trials: int) -> Array:
     """Return a row of scores per system, all from the same samples of each corpus's documents."""
     random, deviations = np.random.default_rng(seed), []
     corpora = list(zip(*(system.counts for system in systems), strict=True))
     for corpus in corpora:
         documents, batches = len(corpus[0]), []
-        observed = np.array([_f1(counts.sum(axis=0, keepdims=True), metric) for counts in corpus])
+        observed = np.array([_conll(counts.sum(axis=0, keepdims=True)) for counts in corpus])
         for size in _batch_sizes(trials, documents):
             times_drawn = random.multinomial(documents, np.full(documents, 1 / documents), size)
-            batches.append([_f1(times_drawn @ counts, metric) for counts in corpus])
+            batches.append([_conll(times_drawn @ counts) for counts in corpus])
         # Resampling understates a variance by (n - 1) / n, which adds up over many small corpora.
         widening = (documents / (documents - 1)) ** 0.5 if len(corpora) > 1 else 1
         deviations.append(widening * (np.nan_to_num(np.concatenate(batches, axis=1)) - observed))
@@ -173,7 +165,7 @@ def _swaps(documents: int, seed: int, trials: int, may_enumerate: bool) -> Itera
         yield random.integers(2, size=(size, documents)).astype(float)
 
 
-def _p_value(first: _System, second: _System, run_noise: Array, seed: int, metric: str) -> float:
+def _p_value(first: _System, second: _System, run_noise: Array, seed: int) -> float:
     """Return the share of trials whose difference is at least as large as the observed one."""
     ends = np.cumsum([len(counts) for counts in first.counts])
 
@@ -182,8 +174,8 @@ def _p_value(first: _System, second: _System, run_noise: Array, seed: int, metri
         by_corpus = np.split(swaps, ends[:-1], axis=1)
         for swapped, a, b in zip(by_corpus, first.counts, second.counts, strict=True):
             moved = swapped @ (b - a)
-            firsts.append(_f1(a.sum(axis=0) + moved, metric))
-            seconds.append(_f1(b.sum(axis=0) - moved, metric))
+            firsts.append(_conll(a.sum(axis=0) + moved))
+            seconds.append(_conll(b.sum(axis=0) - moved))
         return _macro_average(seconds) - _macro_average(firsts)
 
     runs_vary = bool(run_noise.any())
@@ -191,6 +183,3 @@ def _p_value(first: _System, second: _System, run_noise: Array, seed: int, metri
     batches = _swaps(ends[-1], seed, len(run_noise), may_enumerate=not runs_vary)
     null = np.concatenate(list(map(differences, batches))) + (run_noise if runs_vary else 0)
     return (1 + int((np.abs(null) >= observed - TIE_TOLERANCE).sum())) / (1 + len(null))
-
-
-LEAST_DOCUMENTS = MIN_DOCUMENTS  # TEMP-ALIAS

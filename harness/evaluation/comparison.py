@@ -185,6 +185,3 @@ class Comparison:
         titles = [METRICS[key].title for key in keys]
         header = "system", *self.corpora, *titles, "95% interval", "Δ", "p"
         return html_table(header, rows, self.signature, self.warnings)
-
-
-LEVEL = SIGNIFICANCE_LEVEL  # TEMP-ALIAS

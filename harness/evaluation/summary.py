@@ -182,8 +182,3 @@ def _signature(systems: Sequence[SystemResult], seed: int | None) -> str:
 
 def _merged(mappings: Iterable[Mapping[str, str]]) -> dict[str, str]:
     return {name: value for mapping in mappings for name, value in mapping.items()}
-
-
-Tests, Cell, Scored = SignificanceConfig, RunResult, ScoredDocument  # TEMP-ALIAS
-cells_of, scored, run_systems = collect_results, score_output, score_systems  # TEMP-ALIAS
-on_one_corpus = summarise_one_corpus  # TEMP-ALIAS

@@ -85,6 +85,3 @@ def count_all(alignment: Alignment) -> dict[str, Counts]:
         key: metric.count(alignment if metric.needs_alignment else overlaps)
         for key, metric in COUNTED.items()
     }
-
-
-from .overlap import mention  # noqa: E402, F401  # TEMP-ALIAS
