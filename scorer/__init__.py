@@ -6,10 +6,9 @@ from .version import __version__
 if TYPE_CHECKING:
     from .clusters import score_clusters
     from .document import Document, Mention, Sentence
-    from .problems import InputError
+    from .problems import InputError, SelfCheckError
     from .result import Result, Score
     from .scoring import score
-    from .selfcheck import SelfCheckError
     from .storage import read, write
     from .words import Word
 
@@ -31,10 +30,9 @@ __all__ = [
 _EXPORTS = {
     "clusters": "score_clusters",
     "document": "Document Mention Sentence",
-    "problems": "InputError",
+    "problems": "InputError SelfCheckError",
     "result": "Result Score",
     "scoring": "score",
-    "selfcheck": "SelfCheckError",
     "storage": "read write",
     "words": "Word",
 }

@@ -1,6 +1,7 @@
 """The `corefud-scorer` command."""
 
 import signal
+from importlib import import_module
 
 
 def main() -> None:
@@ -9,10 +10,9 @@ def main() -> None:
     # this, so that Ctrl-C during one of them prints no traceback.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from .drop_in import run_command
     from .exits import run
 
-    run(run_command)
+    run(lambda: import_module("scorer.drop_in").run_command())
 
 
 if __name__ == "__main__":

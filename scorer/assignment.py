@@ -10,6 +10,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 # Positive weights by (row, column). A pair that is absent cannot be matched.
 Weights: TypeAlias = Mapping[tuple[int, int], float]
 Pairs: TypeAlias = list[tuple[int, int]]
@@ -42,8 +44,6 @@ def match_whole(weights: Weights, rows: int, columns: int) -> Pairs:
     """Solve one matrix of this shape. Empty rows and columns affect how ties are broken."""
     if len(weights) == len({row for row, _ in weights}) == len({column for _, column in weights}):
         return list(weights)
-    import numpy as np  # Imported here so that commands which match nothing start sooner.
-
     costs = np.zeros((rows, columns))
     costs[tuple(zip(*weights, strict=True))] = [-weight for weight in weights.values()]
     return _weighted_pairs(linear_sum_assignment()(costs), weights)
@@ -133,7 +133,7 @@ def _components(pairs: Pairs) -> Iterator[Pairs]:
 
 def _match_sparse(weights: Weights, rows: int, columns: int) -> Pairs:
     """Solve a component that is too large for a dense matrix."""
-    # Imported here, as it takes a third of a second and is rarely needed.
+    # Imported here for speed: see `scorer.lazy`.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from .problems import InputError, printable
-from .selfcheck import SelfCheckError
+from .problems import InputError, SelfCheckError, printable
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -18,7 +17,7 @@ _PIPE_CLOSED = 141
 
 def run(command: Callable[[], object]) -> None:
     """Run a command, and turn the errors that a user can cause into a message and a status."""
-    # Scoring is single-threaded, and starting BLAS threads takes much of numpy's import time.
+    # Scoring is single-threaded, and numpy would start a BLAS thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stdout is None:
         _open_closed_pipe()

@@ -1,4 +1,4 @@
-"""Errors and warnings about input, each with its file, line and document."""
+"""Errors and warnings. Those about input name its file, line and document."""
 
 import re
 import warnings
@@ -62,6 +62,21 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[type, tuple[str, Place | None]]:
         return type(self), (self.message, self.place)
+
+
+class SelfCheckError(RuntimeError):
+    """The program failed one of its checks on itself, so its figures cannot be trusted.
+
+    Args:
+        check: The name of the check.
+        finding: What it found to be wrong.
+    """
+
+    def __init__(self, check: str, finding: str = "") -> None:
+        super().__init__(check, finding)
+
+    def __str__(self) -> str:
+        return printable(f"self-check '{self.args[0]}' failed: {self.args[1]}.")
 
 
 class Problem(NamedTuple):

@@ -7,7 +7,7 @@ from .counts import f1
 from .document import Annotation, Document
 from .key import PreparedKey
 from .metrics import CONLL
-from .problems import Log, printable
+from .problems import Log, SelfCheckError
 from .result import compute_scores
 from .settings import Settings
 
@@ -27,21 +27,6 @@ _EXAMPLES = (
     ("one giant entity", ["abcdefg"], _GIANT),
     ("all singletons", list("abcdefg"), _SINGLETONS),
 )
-
-
-class SelfCheckError(RuntimeError):
-    """The program failed one of its checks on itself, so its figures cannot be trusted.
-
-    Args:
-        check: The name of the check.
-        finding: What it found to be wrong.
-    """
-
-    def __init__(self, check: str, finding: str = "") -> None:
-        super().__init__(check, finding)
-
-    def __str__(self) -> str:
-        return printable(f"self-check '{self.args[0]}' failed: {self.args[1]}.")
 
 
 def _document(entities: Sequence[str]) -> Document:

@@ -1,8 +1,8 @@
 """The table of metrics, which every command, stored run and citation is driven by.
 
 To add a metric, write a function that returns `Counts` in a module of this package, and add a row
-to `_TABLE`. Counts are summed over documents before they are divided. A key scored against itself must
-get 1 (or 0/0), as `selfcheck` requires.
+to `_TABLE`. Counts are summed over documents before they are divided. A key scored against
+itself must get 1 (or 0/0), as `selfcheck` requires.
 """
 
 from collections.abc import Callable, Iterable
