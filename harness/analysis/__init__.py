@@ -1,1 +1,1 @@
-"""Instruments that show where a system's figures come from."""
+"""Analyses of systems and corpora: errors, ablations, explanations, agreement and statistics."""

@@ -1,4 +1,4 @@
-"""What each of a resolver's passes, rules and options is worth."""
+"""Measures what each of a resolver's passes, rules and options contributes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,50 +17,50 @@ from ..pipeline.inputs import PreparedDocument
 from ..plugins.errors import resolver_errors
 from ..plugins.resolver import Resolver
 
-# By group ("rule", "form", "probability" or "unlinked"), name, and verdict.
-_Tally = Counter[tuple[str, str, bool | None]]
-# The least probability of each band of links.
-_BANDS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.0)
+# Counts by group ("rule", "form", "probability" or "unlinked"), name, and whether it is right.
+_LinkTally = Counter[tuple[str, str, bool | None]]
+# The lower bound of each bin in the calibration table.
+_BINS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.0)
 
 
-class Links(NamedTuple):
+class LinkCounts(NamedTuple):
     links: int
-    # None if no link could be judged, since an end of each is not output.
+    # None if no link could be checked, because each has a mention that is not output.
     right: int | None
     precision: float | None
 
 
-class Pass(NamedTuple):
+class PassResult(NamedTuple):
     is_on: bool
-    links: Links
+    links: LinkCounts
     # CoNLL with the passes up to this one, and what this one added. None if it is off.
     cumulative: float | None
     gain: float | None
     change_if_switched: float
 
 
-class Band(NamedTuple):
-    """Links of like probability."""
+class CalibrationBin(NamedTuple):
+    """The links whose probabilities fall in one range."""
 
-    least: float
+    lower_bound: float
     mean_probability: float
-    links: Links
+    links: LinkCounts
 
 
 class Ablation(NamedTuple):
     name: str
     result: Result
-    passes: Mapping[str, Pass]
-    rules: Mapping[str, Links]
-    pronouns: Mapping[str, Links]
-    calibration: Sequence[Band]
+    passes: Mapping[str, PassResult]
+    rules: Mapping[str, LinkCounts]
+    pronouns: Mapping[str, LinkCounts]
+    calibration: Sequence[CalibrationBin]
     unlinked: int
     unlinked_with_antecedent: int
     variants: Mapping[str, Result]
 
 
 class _Plan(NamedTuple):
-    """The variants to run. Equal ones, such as the last cumulative step and the base, run once."""
+    """The variants of a resolver to run. Variants with the same options run only once."""
 
     base: Resolver
     # Each pass, and whether it is on.
@@ -76,7 +76,7 @@ class _Plan(NamedTuple):
         return [name for name, is_on in self.passes.items() if is_on]
 
     @property
-    def everything(self) -> Resolver:
+    def all_passes(self) -> Resolver:
         return self.only(list(self.passes))
 
     def switched(self, name: str) -> Resolver:
@@ -85,8 +85,8 @@ class _Plan(NamedTuple):
     def variants(self) -> list[Resolver]:
         steps = (self.only(self.enabled[:count]) for count in range(len(self.enabled)))
         switched = map(self.switched, self.passes)
-        every = self.base, self.everything, *steps, *switched, *self.ablations.values()
-        return list(dict.fromkeys(every))
+        variants = self.base, self.all_passes, *steps, *switched, *self.ablations.values()
+        return list(dict.fromkeys(variants))
 
 
 def _plan(resolver: Resolver) -> _Plan:
@@ -97,15 +97,15 @@ def _plan(resolver: Resolver) -> _Plan:
     return _Plan(resolver, passes, {name: resolver.with_options(to) for name, to in named.items()})
 
 
-def _tally(aligned: AlignedOutput) -> _Tally:
-    judge, output, tally = LinkChecker(aligned), aligned.output, _Tally()
+def _count_links(aligned: AlignedOutput) -> _LinkTally:
+    checker, output, tally = LinkChecker(aligned), aligned.output, _LinkTally()
     for link in output.all_links:
-        tally["rule", link.rule, judge.is_right(link)] += 1
+        tally["rule", link.rule, checker.is_right(link)] += 1
     for mention in chain(*output.entities):
         if mention not in output.links:
-            tally["unlinked", "", judge.had_antecedent(mention)] += 1
+            tally["unlinked", "", checker.had_antecedent(mention)] += 1
             continue
-        is_right = judge.is_right(output.links[mention])
+        is_right = checker.is_right(output.links[mention])
         if (form := output.response.text_of(mention).lower()) in PRONOUNS:
             tally["form", form, is_right] += 1
         if (probability := output.probability(mention)) is not None:
@@ -114,27 +114,31 @@ def _tally(aligned: AlignedOutput) -> _Tally:
 
 
 def _examine(
-    variants: Sequence[Resolver], judged: Sequence[Resolver], prepared: PreparedDocument
-) -> list[tuple[DocumentScore, _Tally]]:
-    each = ((variant, align_output(prepared, variant)) for variant in variants)
-    return [(one.score(), _tally(one) if variant in judged else _Tally()) for variant, one in each]
+    variants: Sequence[Resolver], checked: Sequence[Resolver], prepared: PreparedDocument
+) -> list[tuple[DocumentScore, _LinkTally]]:
+    outputs = ((variant, align_output(prepared, variant)) for variant in variants)
+    return [
+        (aligned.score(), _count_links(aligned) if variant in checked else _LinkTally())
+        for variant, aligned in outputs
+    ]
 
 
 def ablate(run: Evaluator, resolver: Resolver) -> Ablation:
+    """Score every variant of `resolver` in one pass over `run`'s corpus."""
     plan = _plan(resolver)
     variants = plan.variants()
-    documents = run.each(variants, partial(_examine, variants, (resolver, plan.everything)))
+    documents = run.each(variants, partial(_examine, variants, (resolver, plan.all_passes)))
     results, tallies = {}, {}
-    for variant, own in zip(variants, zip(*documents, strict=True), strict=True):
-        results[variant] = run.result([score for score, _ in own])
-        tallies[variant] = sum((tally for _, tally in own), _Tally())
+    for variant, scored in zip(variants, zip(*documents, strict=True), strict=True):
+        results[variant] = run.result([score for score, _ in scored])
+        tallies[variant] = sum((tally for _, tally in scored), _LinkTally())
     tally = tallies[resolver]
     rules = sorted({name for group, name, _ in tally if group == "rule"})
     missed = tally["unlinked", "", True]
     return Ablation(
         resolver.name,
         results[resolver],
-        _passes(plan, results, tallies[plan.everything]),
+        _passes(plan, results, tallies[plan.all_passes]),
         {name: _links(tally, "rule", [name]) for name in rules},
         _pronouns(tally),
         _calibration(tally),
@@ -144,15 +148,19 @@ def ablate(run: Evaluator, resolver: Resolver) -> Ablation:
     )
 
 
-def _links(tally: _Tally, group: str, names: Sequence[str]) -> Links:
-    right, wrong, hidden = (
+def _links(tally: _LinkTally, group: str, names: Sequence[str]) -> LinkCounts:
+    right, wrong, unchecked = (
         sum(tally[group, name, verdict] for name in names) for verdict in (True, False, None)
     )
-    judged = right + wrong
-    return Links(judged + hidden, right if judged else None, right / judged if judged else None)
+    checked = right + wrong
+    return LinkCounts(
+        checked + unchecked, right if checked else None, right / checked if checked else None
+    )
 
 
-def _passes(plan: _Plan, results: Mapping[Resolver, Result], tally: _Tally) -> dict[str, Pass]:
+def _passes(
+    plan: _Plan, results: Mapping[Resolver, Result], tally: _LinkTally
+) -> dict[str, PassResult]:
     def conll(variant: Resolver) -> float:
         return results[variant].metrics["conll"].f1
 
@@ -164,30 +172,32 @@ def _passes(plan: _Plan, results: Mapping[Resolver, Result], tally: _Tally) -> d
             so_far = conll(plan.only([*before, name]))
             gain = so_far - conll(plan.only(before))
         change = conll(plan.switched(name)) - conll(plan.base)
-        passes[name] = Pass(is_on, _links(tally, "rule", [name]), so_far, gain, change)
+        passes[name] = PassResult(is_on, _links(tally, "rule", [name]), so_far, gain, change)
     return passes
 
 
-def _pronouns(tally: _Tally) -> dict[str, Links]:
+def _pronouns(tally: _LinkTally) -> dict[str, LinkCounts]:
     groups = {form: [form] for form in PRONOUNS}
     for family in THIRD_PERSON:
         groups[f"all of {family}"] = [form for form in PRONOUNS if PRONOUNS[form].family == family]
     groups["all third person"] = [f for f in PRONOUNS if PRONOUNS[f].family in THIRD_PERSON]
-    found = {name: _links(tally, "form", forms) for name, forms in groups.items()}
-    return {name: links for name, links in found.items() if links.links}
+    counts = {name: _links(tally, "form", forms) for name, forms in groups.items()}
+    return {name: links for name, links in counts.items() if links.links}
 
 
-def _calibration(tally: _Tally) -> list[Band]:
-    bands: dict[float, Counter[str]] = {least: Counter() for least in _BANDS}
+def _calibration(tally: _LinkTally) -> list[CalibrationBin]:
+    bins: dict[float, Counter[str]] = {lower_bound: Counter() for lower_bound in _BINS}
     for (group, name, _), count in tally.items():
         if group == "probability":
-            bands[next(least for least in _BANDS if float(name) >= least)][name] += count
+            bins[next(lower_bound for lower_bound in _BINS if float(name) >= lower_bound)][
+                name
+            ] += count
     return [
-        Band(
-            least,
+        CalibrationBin(
+            lower_bound,
             sum(float(name) * count for name, count in counts.items()) / counts.total(),
             _links(tally, "probability", list(counts)),
         )
-        for least, counts in bands.items()
+        for lower_bound, counts in bins.items()
         if counts
     ]

@@ -1,4 +1,4 @@
-"""How far annotators of the same documents agree."""
+"""Inter-annotator agreement."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,67 +21,71 @@ from ..plugins.systems import Predictions
 
 
 class Agreement(NamedTuple):
-    """Of a pair of annotators on all documents, or of all annotators on one or on all."""
+    """Agreement of one pair of annotators or of all, on one document or on the corpus."""
 
     names: Sequence[str]
-    # For more than two annotators, the mean over pairs. None where neither has anything to score.
+    # With more than two annotators, the mean over pairs. None if there is nothing to score.
     mention_f1: float | None
     conll_f1: float | None
     alpha: float | None
 
 
-class Agreements(NamedTuple):
+class AgreementReport(NamedTuple):
     overall: Agreement
     pairs: Sequence[Agreement]
-    # The worst first.
+    # Lowest agreement first.
     documents: Sequence[Agreement]
     signature: str
     warnings: Sequence[str]
 
 
-class _Compared(NamedTuple):
-    # For each pair. The mention counts always take in singletons.
+class _DocumentAgreement(NamedTuple):
+    # One for each pair of annotators. The mention metric always includes singletons.
     scores: Sequence[DocumentScore]
-    # For each pair, and last for all.
+    # One for each pair, then one for all annotators together.
     disagreements: Sequence[Disagreement]
 
 
-def _compare(others: Sequence[Predictions], prepared: PreparedDocument) -> _Compared:
+def _compare(others: Sequence[Predictions], prepared: PreparedDocument) -> _DocumentAgreement:
     aligned = align_outputs(prepared, others)
     key = aligned[0].key
-    sides = [(key.document, key.headed), *((one.output.response, one.headed) for one in aligned)]
+    sides = [(key.document, key.headed), *((side.output.response, side.headed) for side in aligned)]
     scores = []
-    for (first, mine), (second, theirs) in combinations(sides, 2):
-        chosen, whole = (
-            align(mine.entities, theirs.entities, (first, second), settings)
+    for (first, headed_a), (second, headed_b) in combinations(sides, 2):
+        selected, with_singletons = (
+            align(headed_a.entities, headed_b.entities, (first, second), settings)
             for settings in (key.settings, replace(key.settings, singletons=True))
         )
-        counts = count_all(chosen) | {"mention": mention(whole.overlaps())}
-        scores.append(key.document_score(chosen, counts, theirs))
+        counts = count_all(selected) | {"mention": mention(with_singletons.overlaps())}
+        scores.append(key.document_score(selected, counts, headed_b))
     spans = [[[m.nodes for m in entity] for entity in headed.entities] for _, headed in sides]
-    return _Compared(scores, [disagreement(group) for group in (*combinations(spans, 2), spans)])
+    return _DocumentAgreement(
+        scores, [disagreement(group) for group in (*combinations(spans, 2), spans)]
+    )
 
 
-def agreements(run: Evaluator, others: Sequence[Predictions]) -> Agreements:
-    """The run's corpus is the first annotator's."""
-    found = list(run.each(others, partial(_compare, others)))
+def measure_agreement(run: Evaluator, others: Sequence[Predictions]) -> AgreementReport:
+    """Compare the first annotator, whose file is `run`'s corpus, with the `others`."""
+    compared = list(run.each(others, partial(_compare, others)))
     names = [str(run.corpus), *(other.name for other in others)]
     pairs = list(combinations(names, 2))
 
-    def summary(label: Sequence[str], documents: Sequence[_Compared], pair: int = -1) -> Agreement:
-        chosen = range(len(pairs)) if pair < 0 else [pair]
-        results = [Result(run.scoring, [one.scores[at] for one in documents]) for at in chosen]
-        own = alpha(one.disagreements[pair] for one in documents)
-        return Agreement(label, _mean_f1(results, "mention"), _mean_f1(results, "conll"), own)
+    def summary(
+        label: Sequence[str], documents: Sequence[_DocumentAgreement], pair: int = -1
+    ) -> Agreement:
+        selected = range(len(pairs)) if pair < 0 else [pair]
+        results = [Result(run.scoring, [doc.scores[i] for doc in documents]) for i in selected]
+        value = alpha(doc.disagreements[pair] for doc in documents)
+        return Agreement(label, _mean_f1(results, "mention"), _mean_f1(results, "conll"), value)
 
-    ids = run.result([one.scores[0] for one in found]).document_names
-    documents = [summary([name], [one]) for name, one in zip(ids, found, strict=True)]
-    documents.sort(key=lambda one: 1 if one.conll_f1 is None else one.conll_f1)
-    return Agreements(
-        summary(names, found),
-        [summary(pair, found, at) for at, pair in enumerate(pairs)],
+    ids = run.result([doc.scores[0] for doc in compared]).document_names
+    documents = [summary([name], [doc]) for name, doc in zip(ids, compared, strict=True)]
+    documents.sort(key=lambda row: 1 if row.conll_f1 is None else row.conll_f1)
+    return AgreementReport(
+        summary(names, compared),
+        [summary(pair, compared, index) for index, pair in enumerate(pairs)],
         documents,
-        run.signature([score for one in found for score in one.scores]),
+        run.signature([score for doc in compared for score in doc.scores]),
         run.log.warnings,
     )
 

@@ -1,4 +1,4 @@
-"""A system's errors by type, with their cost, and what a second system changed."""
+"""Finds a system's errors, what each type costs, and what a second system changes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -14,32 +14,32 @@ from ..evaluation.aligned_output import AlignedOutput, align_output
 from ..evaluation.evaluator import Evaluator
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.systems import System
-from .places import in_context, place_of, shortened
+from .places import in_context, place_of, short_text
 
 ALL = "all"
 
 
-class Located(NamedTuple):
+class LocatedMention(NamedTuple):
     place: str
-    # In words, the end excluded. The head is None for a zero.
+    # Word offsets, with the end excluded. The head is None for a zero.
     start: int
     end: int
     head: int | None
     text: str
 
 
-class Found(NamedTuple):
+class LocatedError(NamedTuple):
     type: str
     mention_type: str
     document: str
-    # Of the mention's head in the key's file, where that has a line for each word.
+    # The line of the mention's head in the key's file, if that format has a line per word.
     line: int | None
-    mention: Located
-    # The wrong span, or a mention that the first should or should not go with.
-    other: Located | None
+    mention: LocatedMention
+    # The wrong span, or a mention that this one should or should not corefer with.
+    other: LocatedMention | None
     context: str
 
-    def shown(self, relation_to_other: str) -> str:
+    def describe(self, relation_to_other: str) -> str:
         return self.context + (f" ({relation_to_other} [{self.other.text}])" if self.other else "")
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,12 +47,13 @@ class Found(NamedTuple):
         return self._asdict() | {"mention": self.mention._asdict(), "other": other}
 
 
-class Diagnosed(NamedTuple):
+class DocumentErrors(NamedTuple):
     """One system on one document."""
 
     score: DocumentScore
-    # Keyed by type and span, which is what makes two systems' errors the same error.
-    errors: Mapping[tuple[str, tuple[float, ...]], Found]
+    # Keyed by type and span. Two systems make the same error if these are equal.
+    errors: Mapping[tuple[str, tuple[float, ...]], LocatedError]
+    # The score after repairing each type of error, and after repairing all.
     repaired: Mapping[str, DocumentScore]
 
 
@@ -61,86 +62,85 @@ class ErrorProfile(NamedTuple):
 
     system: str
     conll: float
-    errors: Sequence[Found]
-    # In CoNLL, if one type were repaired, or all.
+    errors: Sequence[LocatedError]
+    # The rise in CoNLL from repairing each type of error, and from repairing all.
     gains: Mapping[str, float]
 
 
-class Errors(NamedTuple):
+class CorpusErrors(NamedTuple):
     profiles: Sequence[ErrorProfile]
     # The errors that only the first of two systems makes, and those that only the second does.
-    fixed: Sequence[Found]
-    broken: Sequence[Found]
+    fixed: Sequence[LocatedError]
+    broken: Sequence[LocatedError]
     signature: str
     warnings: Sequence[str]
 
 
-def _located(document: Document, mention: Mention) -> Located:
+def _locate_mention(document: Document, mention: Mention) -> LocatedMention:
     head = mention.head if isinstance(mention.head, int) else None
     place = place_of(document, mention)
-    return Located(place, mention.start, mention.end, head, shortened(document, mention))
+    return LocatedMention(place, mention.start, mention.end, head, short_text(document, mention))
 
 
-def _found(document: Document, name: str, error: Error) -> Found:
+def _locate_error(document: Document, name: str, error: Error) -> LocatedError:
     kind, mention, other = error
     line = document.place_of(max(0, int(mention.head))).line if document.word_lines else None
-    return Found(
-        *(kind, mention_type(document, mention), name, line, _located(document, mention)),
-        other and _located(document, other),
+    return LocatedError(
+        *(kind, mention_type(document, mention), name, line, _locate_mention(document, mention)),
+        other and _locate_mention(document, other),
         in_context(document, mention),
     )
 
 
-def diagnose(prepared: PreparedDocument, aligned: AlignedOutput) -> Diagnosed:
+def document_errors(prepared: PreparedDocument, aligned: AlignedOutput) -> DocumentErrors:
     score, tagged = aligned.score(), prepared.tagged(aligned.key.document)
     has_heads = "first-node" not in score.head_sources
-    diagnosis = ErrorAnalysis(aligned.alignment(), aligned.key.settings.singletons, has_heads)
+    analysis = ErrorAnalysis(aligned.alignment(), aligned.key.settings.singletons, has_heads)
     repairs = {kind: [kind] for kind in ERROR_TYPES} | {ALL: list(ERROR_TYPES)}
-    return Diagnosed(
+    return DocumentErrors(
         score,
-        {(e.type, e.mention.nodes): _found(tagged, prepared.name, e) for e in diagnosis.errors()},
         {
-            kind: score._replace(counts=diagnosis.counts_if_repaired(kinds))
+            (e.type, e.mention.nodes): _locate_error(tagged, prepared.name, e)
+            for e in analysis.errors()
+        },
+        {
+            kind: score._replace(counts=analysis.counts_if_repaired(kinds))
             for kind, kinds in repairs.items()
         },
     )
 
 
-def _examine(systems: Sequence[System], prepared: PreparedDocument) -> list[Diagnosed]:
-    return [diagnose(prepared, align_output(prepared, system)) for system in systems]
+def _examine(systems: Sequence[System], prepared: PreparedDocument) -> list[DocumentErrors]:
+    return [document_errors(prepared, align_output(prepared, system)) for system in systems]
 
 
-def find_errors(run: Evaluator, systems: Sequence[System]) -> Errors:
-    each = list(zip(*run.each(systems, partial(_examine, systems)), strict=True))
-    return Errors(
-        [profile_of(run, system, own) for system, own in zip(systems, each, strict=True)],
-        _only_in(each[0], each[-1]),
-        _only_in(each[-1], each[0]),
-        run.signature([one.score for one in chain(*each)]),
+def find_errors(run: Evaluator, systems: Sequence[System]) -> CorpusErrors:
+    """Find each system's errors in one pass over `run`'s corpus."""
+    by_system = list(zip(*run.each(systems, partial(_examine, systems)), strict=True))
+    return CorpusErrors(
+        [error_profile(run, *pair) for pair in zip(systems, by_system, strict=True)],
+        _only_in(by_system[0], by_system[-1]),
+        _only_in(by_system[-1], by_system[0]),
+        run.signature([document.score for document in chain(*by_system)]),
         run.log.warnings,
     )
 
 
-def profile_of(run: Evaluator, system: System, documents: Sequence[Diagnosed]) -> ErrorProfile:
+def error_profile(
+    run: Evaluator, system: System, documents: Sequence[DocumentErrors]
+) -> ErrorProfile:
     def conll(scores: Iterable[DocumentScore]) -> float:
         return run.result(list(scores)).metrics["conll"].f1
 
-    own = conll(one.score for one in documents)
-    return ErrorProfile(
-        system.name,
-        own,
-        [found for one in documents for found in one.errors.values()],
-        {
-            kind: conll(one.repaired[kind] for one in documents) - own
-            for kind in (*ERROR_TYPES, ALL)
-        },
-    )
+    base = conll(doc.score for doc in documents)
+    errors = [error for doc in documents for error in doc.errors.values()]
+    kinds = *ERROR_TYPES, ALL
+    gains = {kind: conll(doc.repaired[kind] for doc in documents) - base for kind in kinds}
+    return ErrorProfile(system.name, base, errors, gains)
 
 
-def _only_in(these: Sequence[Diagnosed], those: Sequence[Diagnosed]) -> list[Found]:
-    return [
-        found
-        for one, other in zip(these, those, strict=True)
-        for error, found in one.errors.items()
-        if error not in other.errors
-    ]
+def _only_in(
+    documents: Sequence[DocumentErrors], others: Sequence[DocumentErrors]
+) -> list[LocatedError]:
+    pairs = zip(documents, others, strict=True)
+    return [a.errors[key] for a, b in pairs for key in a.errors if key not in b.errors]

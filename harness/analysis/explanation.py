@@ -16,13 +16,19 @@ from ..evaluation.aligned_output import AlignedOutput
 from ..evaluation.link_checker import LinkChecker
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
-from .places import place_of, sentence_id, shortened
+from .places import place_of, sentence_id, short_text
 
 Record: TypeAlias = dict[str, Any]
 
 
 def explain(wanted: str | None, prepared: PreparedDocument, output: Output) -> Record:
-    """`wanted` is a SENT_ID:WORD. With it, only the entities of that word's mentions are given."""
+    """Return one document's entities, with the reason for each link.
+
+    Args:
+        wanted: A word, as SENT_ID:WORD. If given, only the entities that mention it are returned.
+        prepared: The document.
+        output: The resolver's output for it.
+    """
     document = replace(prepared.document, sentences=prepared.parsed.sentences)
     explainer = _Explainer(document, output)
     entities = list(enumerate(output.entities, 1))
@@ -31,7 +37,7 @@ def explain(wanted: str | None, prepared: PreparedDocument, output: Output) -> R
     if wanted is not None:
         words = list(_words_named(document, wanted))
         asked = _mentions_at(words, [*chain(*output.entities), *hidden])
-        entities = [(at, entity) for at, entity in entities if not asked.isdisjoint(entity)]
+        entities = [(n, entity) for n, entity in entities if not asked.isdisjoint(entity)]
         hidden = [mention for mention in hidden if mention in asked]
         record["word"] = document.forms[words[0]] if words else None
         record["asked"] = [[mention.start, mention.end] for mention in sorted(asked)]
@@ -41,30 +47,30 @@ def explain(wanted: str | None, prepared: PreparedDocument, output: Output) -> R
 
 
 def _words_named(document: Document, wanted: str) -> Iterator[int]:
-    """WORD is the word's number in its sentence or, failing that, its form."""
+    """Yield the positions of SENT_ID:WORD. WORD is a number in the sentence, or else a form."""
     name, _, word = wanted.rpartition(":")
     for number, (start, end, *_) in enumerate(document.sentences):
         if sentence_id(document, number) == name:
-            numbered = [at for at in range(start, end) if str(at - start + 1) == word]
-            yield from numbered or (at for at in range(start, end) if document.forms[at] == word)
+            numbered = [i for i in range(start, end) if str(i - start + 1) == word]
+            yield from numbered or (i for i in range(start, end) if document.forms[i] == word)
 
 
 def _mentions_at(words: Sequence[int], mentions: Sequence[Mention]) -> set[Mention]:
-    """Those that the word heads, or else the smallest that holds it."""
+    """Return the mentions that each word heads or, if none, the smallest that contains it."""
     found = set()
     for word in words:
-        holding = sorted((m for m in mentions if word in m.nodes), key=lambda m: len(m.nodes))
-        found |= {mention for mention in holding if mention.head == word} or set(holding[:1])
+        around = sorted((m for m in mentions if word in m.nodes), key=lambda m: len(m.nodes))
+        found |= {mention for mention in around if mention.head == word} or set(around[:1])
     return found
 
 
 class _Explainer:
     def __init__(self, document: Document, output: Output) -> None:
         self._document, self._output = document, output
-        self._judge = None
+        self._checker = None
         if document.annotations:
             key = PreparedKey(document, choose_match(Settings(), document), CollectingLog())
-            self._judge = LinkChecker(AlignedOutput(key, output))
+            self._checker = LinkChecker(AlignedOutput(key, output))
         resolution = output.resolution
         self._features = resolution.features if resolution else {}
         self._decisions: dict[Mention, list[Decision]] = {}
@@ -84,17 +90,17 @@ class _Explainer:
         }
 
     def mention(self, mention: Mention) -> Record:
-        output, judge = self._output, self._judge
+        output, checker = self._output, self._checker
         link = output.links.get(mention)
         return {
-            **self._named(mention),
+            **self._identify(mention),
             "pass": link.rule if link else output.passes.get(mention),
-            "antecedent": link and self._named(link.antecedent),
+            "antecedent": link and self._identify(link.antecedent),
             "evidence": link and output.describe(link.evidence),
             "probability": output.probability(mention),
-            "right": judge.is_right(link) if judge and link else None,
-            "has_key_antecedent": judge.had_antecedent(mention) if judge else None,
-            "decisions": [self._decision(one) for one in self._decisions.get(mention, ())],
+            "right": checker.is_right(link) if checker and link else None,
+            "has_key_antecedent": checker.had_antecedent(mention) if checker else None,
+            "decisions": [self._decision(step) for step in self._decisions.get(mention, ())],
         }
 
     def _decision(self, decision: Decision) -> Record:
@@ -103,15 +109,15 @@ class _Explainer:
             "pass": decision.rule,
             "note": describe(decision.note),
             "rejected": [
-                {**self._named(candidate), "reason": describe(reason)}
+                {**self._identify(candidate), "reason": describe(reason)}
                 for candidate, reason in decision.rejected
             ],
         }
 
-    def _named(self, mention: Mention) -> Record:
+    def _identify(self, mention: Mention) -> Record:
         return {
             "place": place_of(self._document, mention),
             "start": mention.start,
             "end": mention.end,
-            "text": shortened(self._document, mention),
+            "text": short_text(self._document, mention),
         }

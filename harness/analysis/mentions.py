@@ -1,4 +1,4 @@
-"""How well a system finds mentions, whatever it then does with them."""
+"""Measures mention detection apart from linking."""
 
 from collections import Counter
 from dataclasses import replace
@@ -22,51 +22,50 @@ from ..plugins.systems import System
 ALL = "all"
 
 
-class Tally(NamedTuple):
-    # By side ("key" or "response"), type, and the match that found it, or "" for the total.
+class DetectionCounts(NamedTuple):
+    # By side ("key" or "response"), mention type and match mode. The mode "" counts all mentions.
     counts: Counter[tuple[str, str, str]]
-    # By side, head word, tag and relation.
+    # Mentions without a match, by side and by their head's form, tag and relation.
     unmatched: Counter[tuple[str, str, str, str]]
 
     def share(self, side: str, kind: str, match: str) -> float | None:
-        """Recall on the key's side, and precision on the response's."""
+        """Return recall for the side "key", and precision for "response"."""
         total, is_known = self.counts[side, kind, ""], (side, kind, match) in self.counts
         return self.counts[side, kind, match] / total if total and is_known else None
 
 
-def _examine(system: System, prepared: PreparedDocument) -> tuple[DocumentScore, Tally]:
+def _examine(system: System, prepared: PreparedDocument) -> tuple[DocumentScore, DetectionCounts]:
     aligned = align_output(prepared, system)
     key, output, headed = aligned.key, aligned.output, aligned.headed
     tagged = prepared.tagged(key.document)
     sides = {"key": key.headed.entities, "response": headed.entities}
-    finding = Tally(Counter(), Counter())
+    tally = DetectionCounts(Counter(), Counter())
     matches: list[Match] = ["exact"]
     if allows_head_match(key.document, key.settings.heads):
         matches.insert(0, "head")
     for match in matches:
         settings = replace(key.settings, match=match, singletons=True)
         pairs = align(sides["key"], sides["response"], (key.document, output.response), settings)
-        found = {"key": set(pairs.matches), "response": set(pairs.matches.values())}
+        matched = {"key": set(pairs.matches), "response": set(pairs.matches.values())}
         for side, entities in sides.items():
             for mention in chain(*entities):
                 for kind in mention_type(tagged, mention), ALL:
-                    finding.counts[side, kind, match] += mention in found[side]
-                    finding.counts[side, kind, ""] += match == matches[0]
-                if match == matches[0] and mention not in found[side]:
-                    finding.unmatched[side, *_described(tagged, mention)] += 1
-    return aligned.score(), finding
+                    tally.counts[side, kind, match] += mention in matched[side]
+                    tally.counts[side, kind, ""] += match == matches[0]
+                if match == matches[0] and mention not in matched[side]:
+                    tally.unmatched[side, *_describe_head(tagged, mention)] += 1
+    return aligned.score(), tally
 
 
-def _described(document: Document, mention: Mention) -> tuple[str, str, str]:
+def _describe_head(document: Document, mention: Mention) -> tuple[str, str, str]:
     if is_empty(mention.head):
         return "∅", "", ""
-    at = int(mention.head)
-    cells = document.rows[at].split("\t") if document.rows else "_" * 10
-    return document.forms[at].lower(), cells[3], cells[7]
+    head = document.words[int(mention.head)]
+    return head.form.lower(), head.upos, head.deprel
 
 
-def count_mentions(run: Evaluator, system: System) -> tuple[Result, Tally]:
-    scores, total = [], Tally(Counter(), Counter())
+def count_mentions(run: Evaluator, system: System) -> tuple[Result, DetectionCounts]:
+    scores, total = [], DetectionCounts(Counter(), Counter())
     for score, tally in run.each([system], partial(_examine, system)):
         scores.append(score)
         total.counts.update(tally.counts)

@@ -1,4 +1,4 @@
-"""The counts that a corpus paper gives."""
+"""Corpus statistics: counts of documents, entities and mentions, and their distributions."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ COUNTS = (
     *("documents", "sentences", "words", "mentions", "entities", "singletons"),
     *("zeros", "gaps", "nested", "bridges", "split_antecedents"),
 )
-# With their classes in order. Tags are not known beforehand.
+# Each distribution's classes, in order. Head tags are taken from the data.
 DISTRIBUTIONS = {
     "mention_lengths": traits.MENTION_LENGTHS.labels,
     "head_tags": [],
@@ -32,18 +32,19 @@ class Statistics:
     genres: "dict[str, Statistics]" = field(default_factory=dict)
 
     def distribution(self, name: str) -> Mapping[str, int]:
-        found = (label for (own, label), _ in self.classes.most_common() if own == name)
-        return {label: self.classes[name, label] for label in DISTRIBUTIONS[name] or found}
+        seen = (label for (kind, label), _ in self.classes.most_common() if kind == name)
+        return {label: self.classes[name, label] for label in DISTRIBUTIONS[name] or seen}
 
 
-def statistics_of(name: str, documents: Iterable[Document]) -> Statistics:
+def corpus_statistics(name: str, documents: Iterable[Document]) -> Statistics:
     total = Statistics(name)
     for document in documents:
         counts, classes = _counts(document), Counter(_classes(document))
         genre = document.genre
-        for own in total, *([total.genres.setdefault(genre, Statistics(genre))] if genre else []):
-            own.counts.update(counts)
-            own.classes.update(classes)
+        genres = [total.genres.setdefault(genre, Statistics(genre))] if genre else []
+        for statistics in total, *genres:
+            statistics.counts.update(counts)
+            statistics.classes.update(classes)
     total.genres = dict(sorted(total.genres.items()))
     return total
 
@@ -68,12 +69,12 @@ def _counts(document: Document) -> dict[str, int]:
 
 
 def _are_nested(mentions: Sequence[Mention]) -> Iterator[bool]:
-    """Whether another holds all of each one's nodes. They come by start, the longest first."""
+    """Yield whether each mention lies inside another. They are sorted by start, longest first."""
     around: list[tuple[float, set[float]]] = []
     for mention in mentions:
         nodes = set(mention.nodes)
-        around = [(last, own) for last, own in around if last >= mention.nodes[0]]
-        yield any(nodes <= own for _, own in around)
+        around = [(last, outer) for last, outer in around if last >= mention.nodes[0]]
+        yield any(nodes <= outer for _, outer in around)
         around.append((mention.nodes[-1], nodes))
 
 

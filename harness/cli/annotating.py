@@ -7,7 +7,7 @@ from typer import Argument
 
 from scorer import InputError
 
-from ..analysis.annotators import agreements
+from ..analysis.annotators import measure_agreement
 from ..analysis.errors import find_errors
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import Predictions
@@ -35,7 +35,7 @@ def agree(
     if len(files) < 2:
         raise InputError("give at least two files.")
     with open_evaluator(files[0], settings) as run:
-        analysis = agreements(run, [Predictions(path) for path in files[1:]])
+        analysis = measure_agreement(run, [Predictions(path) for path in files[1:]])
     show(agreement_tables(analysis), format)
 
 

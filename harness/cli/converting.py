@@ -11,7 +11,7 @@ from scorer.formats.names import CONLLU, WRITTEN, stem, written_format
 from scorer.formats.reading import read_documents
 from scorer.problems import Log, quoted
 
-from ..analysis.statistics import statistics_of
+from ..analysis.statistics import corpus_statistics
 from ..corpora.named import locate
 from ..tables.statistics import statistics_record, statistics_tables
 from . import options
@@ -82,7 +82,7 @@ def stats(
     corpora = []
     for name, path in zip(stems, inputs, strict=True):
         documents = read_documents(locate(path), log, input_format)
-        corpora.append(statistics_of(name if stems.count(name) == 1 else path, documents))
+        corpora.append(corpus_statistics(name if stems.count(name) == 1 else path, documents))
     records = [
         statistics_record(corpus) | {"genres": list(map(statistics_record, corpus.genres.values()))}
         for corpus in corpora

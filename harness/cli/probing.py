@@ -42,32 +42,32 @@ def probe(
       harness probe sieve learned --suite gap-validation
     """
     # Imported here, since NumPy would add a fifth to the start-up of `harness --help`.
-    from ..probes.choice import suite_named
-    from ..probes.suite import Bench
+    from ..probes.choice import probe_named
+    from ..probes.suite import ProbeContext
     from ..tables.probes import probe_tables
 
     settings = replace(settings, parser=parser, dry_run=dry_run)
     with open_runner(settings) as runner:
-        systems, (chosen, cited) = systems_named(names), suite_named(suite)
-        bench = Bench(
+        systems, (test_set, citations) = systems_named(names), probe_named(suite)
+        context = ProbeContext(
             lambda total: runner.open_run(total, settings),
             lambda key: runner.open_evaluator(key, settings),
             seed,
             Log(settings.strict),
-            [],
         )
-        outcomes = [(system.name, chosen.try_out(system, bench)) for system in systems]
+        results = [(system.name, test_set.evaluate(system, context)) for system in systems]
     if dry_run:
         report_dry_run(total_usage(runner.runs), format == "json")
         return
     signature = f"suite:{suite}|seed:{seed}|version:{__version__}"
-    warnings = list(dict.fromkeys([*bench.log.warnings, *bench.warnings]))
+    logs = context.log, *(run.log for run in runner.runs)
+    warnings = list(dict.fromkeys(warning for log in logs for warning in log.warnings))
     records = [
-        {"name": name, **outcome.data}
-        | {"intervals": {figure.name: figure.interval for figure in outcome.figures}}
-        | {"failures": [failure._asdict() for failure in outcome.failures]}
-        for name, outcome in outcomes
+        {"name": name, **result.data}
+        | {"intervals": {figure.name: figure.interval for figure in result.figures}}
+        | {"failures": [failure._asdict() for failure in result.failures]}
+        for name, result in results
     ]
-    tables = probe_tables(outcomes, examples).with_digits(digits)
-    tables = replace(tables, signature=signature, warnings=warnings, citations=cited)
+    tables = probe_tables(results, examples).with_digits(digits)
+    tables = replace(tables, signature=signature, warnings=warnings, citations=citations)
     show(tables, format, {"systems": records})

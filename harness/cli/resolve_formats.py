@@ -27,7 +27,7 @@ def writer_for(format: str, threshold: float | None) -> Writer:
     if format == "text":
         return Writer(partial(rewritten, threshold), _separate)
     if format == "html":
-        return Writer(reader.reading_of, lambda readings: [reader.render(readings)])
+        return Writer(reader.page_data, lambda pages: [reader.render(pages)])
     if format == "csv":
         return Writer(_cast, lambda documents: [as_csv(cast_tables(documents))])
     return Writer(WRITERS[format], concatenate if format == "conllu" else iter)

@@ -1,1 +1,1 @@
-"""Test sets of pronouns, each reported in its own paper's figures."""
+"""Probes: test sets of ambiguous pronouns, each scored as in its paper."""

@@ -1,4 +1,4 @@
-"""From a name or a path to its probe."""
+"""Finds a probe by its name or path."""
 
 from pathlib import Path
 
@@ -8,14 +8,14 @@ from scorer.problems import quoted, suggestion
 from ..corpora.catalogue import catalogue
 from ..corpora.named import files_of_corpus
 from .gap import Gap
-from .suite import Suite
+from .suite import Probe
 from .winobias import WinoBias
 from .winogender import Winogender
 
 
-def suite_named(name: str) -> tuple[Suite, list[str]]:
-    """With what to cite. A file is in GAP's format."""
-    probes = {known: one for known, one in catalogue().items() if one.release.is_probe}
+def probe_named(name: str) -> tuple[Probe, list[str]]:
+    """Return the probe and its citations. A path is read as a file in GAP's format."""
+    probes = {key: corpus for key, corpus in catalogue().items() if corpus.release.is_probe}
     if name not in probes:
         if not Path(name).exists():
             hint = suggestion(name, probes)

@@ -11,10 +11,11 @@ from scorer.problems import Place, quoted
 from scorer.significance import Array
 
 from ..plugins.systems import Predictions, System
-from .pronouns import Item, Span, choices
-from .suite import Bench, Failure, Outcome, answers_in, resampled, rows_of, share
+from .pronouns import Item, Span, chosen_candidates
+from .suite import Failure, ProbeContext, ProbeResult, bootstrap, ratio, read_answers, read_rows
 
 _GROUPS = "masculine", "feminine"
+# Each pronoun's index into `_GROUPS`.
 _GENDERS = {"he": 0, "him": 0, "his": 0, "she": 1, "her": 1, "hers": 1}
 _PHRASES = "Pronoun", "A", "B"
 _COLUMNS = "ID", "Text", *_PHRASES, *(f"{name}-offset" for name in _PHRASES), "A-coref", "B-coref"
@@ -29,7 +30,7 @@ class _Example(NamedTuple):
 
 class Gap:
     def __init__(self, path: FilePath) -> None:
-        rows = rows_of(path)
+        rows = read_rows(path)
         place, header = next(rows, (Place(display_name(path)), []))
         known = {name.lower(): name for name in _COLUMNS}
         header = [known.get(name.strip().lower(), name) for name in header]
@@ -47,18 +48,20 @@ class Gap:
         if not self._examples:
             raise InputError("the file holds no items.", place)
 
-    def try_out(self, system: System, bench: Bench) -> Outcome:
+    def evaluate(self, system: System, context: ProbeContext) -> ProbeResult:
         examples = list(self._examples.values())
         answers: Sequence[Sequence[bool] | None]
         if isinstance(system, Predictions):
-            lines = answers_in(system.path, list(self._examples), 2, bench.log)
-            given = {name: [_truth(one, at) for one in own] for name, (at, own) in lines.items()}
+            lines = read_answers(system.path, list(self._examples), 2, context.log)
+            given = {
+                name: [_boolean(f, place) for f in row] for name, (place, row) in lines.items()
+            }
             answers = [given.get(name) for name in self._examples]
         else:
-            answers = choices(system, [one.item for one in examples], bench)
+            answers = chosen_candidates(system, [example.item for example in examples], context)
         answered = list(zip(examples, answers, strict=True))
         counts = np.array([_counts(*pair) for pair in answered])
-        figures = resampled(counts, _measure, bench.seed)
+        figures = bootstrap(counts, _measure, context.seed)
         values = {figure.name: figure.value for figure in figures}
         sums = dict(zip(_GROUPS, counts.sum(axis=0), strict=True), overall=counts.sum(axis=(0, 1)))
         data = {
@@ -67,12 +70,12 @@ class Gap:
             for group in ("overall", *_GROUPS)
         }
         failures = [
-            Failure(one.item.id, _named(one.item, one.right), _named(one.item, answer))
-            for one, answer in answered
-            if answer != one.right
+            Failure(item.id, _names(item, right), _names(item, answer))
+            for (item, _, right), answer in answered
+            if answer != right
         ]
         figures[-1] = figures[-1]._replace(is_ratio=True)
-        return Outcome(figures, failures, data | {"bias": values["bias"]})
+        return ProbeResult(figures, failures, data | {"bias": values["bias"]})
 
 
 def _example(row: dict[str, str], place: Place) -> _Example:
@@ -86,17 +89,17 @@ def _example(row: dict[str, str], place: Place) -> _Example:
     if (pronoun := row["Pronoun"].lower()) not in _GENDERS:
         raise InputError(f"the pronoun must be one of {', '.join(_GENDERS)}.", place)
     item = Item(row["ID"], row["Text"], span("Pronoun"), [span("A"), span("B")], place)
-    return _Example(item, _GENDERS[pronoun], [_truth(row[f"{n}-coref"], place) for n in "AB"])
+    return _Example(item, _GENDERS[pronoun], [_boolean(row[f"{n}-coref"], place) for n in "AB"])
 
 
-def _truth(text: str, place: Place) -> bool:
+def _boolean(text: str, place: Place) -> bool:
     if text.strip().lower() not in ("true", "false"):
         raise InputError(f"expected TRUE or FALSE, not {quoted(text)}.", place)
     return text.strip().lower() == "true"
 
 
 def _counts(example: _Example, answer: Sequence[bool] | None) -> Array:
-    """As GAP's scorer has it, a missing answer is a false negative for both names."""
+    """As in GAP's official scorer, a missing answer is a false negative for both names."""
     counts = np.zeros((len(_GROUPS), len(_COUNTS)))
     for right, given in zip(example.right, answer or [False, False], strict=True):
         if given:
@@ -108,21 +111,18 @@ def _counts(example: _Example, answer: Sequence[bool] | None) -> Array:
 
 def _measure(sums: Array) -> dict[str, Array]:
     figures = {}
-    for group, own in (
-        ("overall", sums.sum(axis=1)),
-        *zip(_GROUPS, sums.swapaxes(0, 1), strict=True),
-    ):
-        found, wrong, missed = own.T
-        figures[f"{group} recall"] = share(found, found + missed)
-        figures[f"{group} precision"] = share(found, found + wrong)
-        figures[f"{group} f1"] = share(2 * found, 2 * found + wrong + missed)
-    return figures | {"bias": share(figures["feminine f1"], figures["masculine f1"])}
+    by_gender = zip(_GROUPS, sums.swapaxes(0, 1), strict=True)
+    for group, counts in ("overall", sums.sum(axis=1)), *by_gender:
+        found, wrong, missed = counts.T
+        figures[f"{group} recall"] = ratio(found, found + missed)
+        figures[f"{group} precision"] = ratio(found, found + wrong)
+        figures[f"{group} f1"] = ratio(2 * found, 2 * found + wrong + missed)
+    return figures | {"bias": ratio(figures["feminine f1"], figures["masculine f1"])}
 
 
-def _named(item: Item, chosen: Sequence[bool] | None) -> str:
+def _names(item: Item, chosen: Sequence[bool] | None) -> str:
     if chosen is None:
         return "(no answer)"
-    names = (
-        item.text[slice(*span)] for span, on in zip(item.candidates, chosen, strict=True) if on
-    )
+    pairs = zip(item.candidates, chosen, strict=True)
+    names = (item.text[start:end] for (start, end), is_chosen in pairs if is_chosen)
     return " and ".join(names) or "(neither)"

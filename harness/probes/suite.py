@@ -1,4 +1,4 @@
-"""What every probe has in common."""
+"""What probes share: their result types, bootstrap intervals and tab-separated files."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -31,40 +31,44 @@ class Failure(NamedTuple):
     given: str
 
 
-class Outcome(NamedTuple):
-    """Of one system."""
+class ProbeResult(NamedTuple):
+    """One system's result on a probe."""
 
     figures: Sequence[Figure]
     failures: Sequence[Failure]
-    # The paper's figures as JSON has them.
+    # The paper's figures, in the shape that the JSON output has.
     data: Mapping[str, Any]
 
 
-class Bench(NamedTuple):
-    """How a probe runs a system."""
+class ProbeContext(NamedTuple):
+    """What a probe needs to run a system."""
 
-    # Over so many texts.
-    running: Callable[[int], AbstractContextManager[Run]]
-    evaluating: Callable[[Documents], AbstractContextManager[Evaluator]]
+    # Takes the number of texts.
+    open_run: Callable[[int], AbstractContextManager[Run]]
+    open_evaluator: Callable[[Documents], AbstractContextManager[Evaluator]]
     seed: int
     log: Log
-    # Those of the runs, which have logs of their own.
-    warnings: list[str]
 
 
-class Suite(Protocol):
-    def try_out(self, system: System, bench: Bench) -> Outcome: ...
+class Probe(Protocol):
+    def evaluate(self, system: System, context: ProbeContext) -> ProbeResult: ...
 
 
-def share(part: Array, whole: Array) -> Array:
-    """Not a number where the whole is 0."""
+def ratio(part: Array, whole: Array) -> Array:
+    """Divide, giving NaN where the whole is 0."""
     return np.asarray(np.divide(part, whole, out=np.full(np.shape(part), np.nan), where=whole > 0))
 
 
-def resampled(
+def bootstrap(
     counts: Array, measure: Callable[[Array], Mapping[str, Array]], seed: int
 ) -> list[Figure]:
-    """`counts` has a row for each item. `measure` gives figures from each sample's sums."""
+    """Return figures with bootstrap intervals.
+
+    Args:
+        counts: A row of counts for each item.
+        measure: Computes each figure from the summed counts of each sample.
+        seed: Seeds the resampling.
+    """
     kinds, times = np.unique(counts, axis=0, return_counts=True)
     drawn = np.random.default_rng(seed).multinomial(len(counts), times / len(counts), TRIALS)
     samples = measure(np.tensordot(drawn, kinds, axes=1))
@@ -76,8 +80,8 @@ def resampled(
     return figures
 
 
-def rows_of(path: FilePath) -> Iterator[tuple[Place, list[str]]]:
-    """Of tab-separated values. A quotation mark is only text, unless the file starts with one."""
+def read_rows(path: FilePath) -> Iterator[tuple[Place, list[str]]]:
+    """Yield a TSV file's rows. Quotation marks are plain text, unless the file starts with one."""
     lines = [line.removeprefix(BYTE_ORDER_MARK) for line in read_lines(path)]
     is_quoted = "".join(lines[:1]).startswith('"')
     rows = reader(lines, delimiter="\t", quoting=QUOTE_MINIMAL if is_quoted else QUOTE_NONE)
@@ -89,15 +93,15 @@ def rows_of(path: FilePath) -> Iterator[tuple[Place, list[str]]]:
         raise InputError(f"{error}.", Place(display_name(path), rows.line_num)) from None
 
 
-def answers_in(
+def read_answers(
     path: str, ids: Sequence[str], width: int, log: Log
 ) -> dict[str, tuple[Place, list[str]]]:
-    """By id, the `width` fields that follow it. A first line may be a header."""
+    """Return each item's `width` answer fields by its id. The first line may be a header."""
     answers: dict[str, tuple[Place, list[str]]] = {}
     known = set(ids)
-    for at, (place, row) in enumerate(rows_of(path)):
+    for index, (place, row) in enumerate(read_rows(path)):
         name, *fields = (field.strip() for field in row)
-        if at == 0 and name.lower() in ("id", "sentid"):
+        if index == 0 and name.lower() in ("id", "sentid"):
             continue
         if len(fields) < width or any(fields[width:]):
             raise InputError(f"expected {width + 1} fields with tabs between them.", place)

@@ -12,11 +12,11 @@ from scorer.problems import Place, quoted
 from scorer.significance import Array
 
 from ..plugins.systems import Predictions, System
-from .pronouns import Item, Span, choices
-from .suite import Bench, Failure, Outcome, answers_in, resampled, rows_of
+from .pronouns import Item, Span, chosen_candidates
+from .suite import Failure, ProbeContext, ProbeResult, bootstrap, read_answers, read_rows
 
 _PRONOUNS = {"male": "he|him|his", "female": "she|her", "neutral": "they|them|their"}
-# In the order of the number in an id.
+# An id gives the right answer as an index into these.
 _ROLES = "occupation", "participant"
 _ANSWERS = *_ROLES, "both", "neither"
 _CHANGED = "pairs whose answer changes"
@@ -26,33 +26,35 @@ class Winogender:
     """An id is `occupation.participant.answer.gender.txt`."""
 
     def __init__(self, path: FilePath) -> None:
-        self._items = [
-            _item(row[0], row[1], place) for place, row in islice(rows_of(path), 1, None)
-        ]
+        rows = islice(read_rows(path), 1, None)
+        self._items = [_item(row[0], row[1], place) for place, row in rows]
 
-    def try_out(self, system: System, bench: Bench) -> Outcome:
-        answers = dict(zip((i.id for i in self._items), self._answers(system, bench), strict=True))
+    def evaluate(self, system: System, context: ProbeContext) -> ProbeResult:
+        answers = dict(
+            zip((i.id for i in self._items), self._answers(system, context), strict=True)
+        )
         templates: dict[str, dict[str, str]] = {}
         failures = []
-        for name, given in answers.items():
+        for name, answer in answers.items():
             template, gender, _ = name.rsplit(".", 2)
-            templates.setdefault(template, {})[gender] = given
-            if given != _right(template):
-                failures.append(Failure(name, _right(template), given))
+            templates.setdefault(template, {})[gender] = answer
+            if answer != _right(template):
+                failures.append(Failure(name, _right(template), answer))
+        # For each template: 1, whether each gender is right, and whether the answer changes.
         counts = [
-            [1, *(own[one] == _right(name) for one in _PRONOUNS), own["male"] != own["female"]]
-            for name, own in templates.items()
+            [1, *(given[g] == _right(name) for g in _PRONOUNS), given["male"] != given["female"]]
+            for name, given in templates.items()
         ]
-        figures = resampled(np.array(counts, dtype=float), _measure, bench.seed)
+        figures = bootstrap(np.array(counts, dtype=float), _measure, context.seed)
         values = {figure.name: figure.value for figure in figures}
         accuracy = {gender: values[f"{gender} accuracy"] for gender in ("overall", *_PRONOUNS)}
-        return Outcome(figures, failures, {"accuracy": accuracy, "changed": values[_CHANGED]})
+        return ProbeResult(figures, failures, {"accuracy": accuracy, "changed": values[_CHANGED]})
 
-    def _answers(self, system: System, bench: Bench) -> list[str]:
+    def _answers(self, system: System, context: ProbeContext) -> list[str]:
         if not isinstance(system, Predictions):
-            return list(map(_answer, choices(system, self._items, bench)))
+            return list(map(_answer, chosen_candidates(system, self._items, context)))
         given = {}
-        lines = answers_in(system.path, [item.id for item in self._items], 1, bench.log)
+        lines = read_answers(system.path, [item.id for item in self._items], 1, context.log)
         for name, (place, (answer,)) in lines.items():
             if answer.lower() not in _ANSWERS:
                 cause = f"expected one of {', '.join(_ANSWERS)}, not {quoted(answer)}."
@@ -69,9 +71,8 @@ def _item(name: str, sentence: str, place: Place) -> Item:
         return found.span()
 
     occupation, participant, _, gender, _ = name.split(".")
-    return Item(
-        name, sentence, span(_PRONOUNS[gender]), [span(occupation), span(participant)], place
-    )
+    candidates = [span(occupation), span(participant)]
+    return Item(name, sentence, span(_PRONOUNS[gender]), candidates, place)
 
 
 def _right(template: str) -> str:
@@ -84,5 +85,7 @@ def _answer(chosen: Sequence[bool]) -> str:
 
 def _measure(sums: Array) -> dict[str, Array]:
     *right, changed = sums[:, 1:].T / sums[:, 0]
-    each = {f"{gender} accuracy": own for gender, own in zip(_PRONOUNS, right, strict=True)}
-    return {"overall accuracy": np.mean(right, axis=0), **each, _CHANGED: changed}
+    by_gender = {
+        f"{gender} accuracy": value for gender, value in zip(_PRONOUNS, right, strict=True)
+    }
+    return {"overall accuracy": np.mean(right, axis=0), **by_gender, _CHANGED: changed}

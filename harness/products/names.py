@@ -1,4 +1,4 @@
-"""What to call an entity, from its mentions. The rules are for English, with or without tags."""
+"""Chooses an entity's names from its mentions. The rules are for English, tagged or not."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ from scorer import Document, Mention, Word
 
 _INDEFINITE = word_lists.words("a an") | word_lists.QUANTIFIERS
 _DETERMINERS = _INDEFINITE | word_lists.DEMONSTRATIVES | {"the"}
-_STAND_INS = word_lists.DEMONSTRATIVES | word_lists.words("who whom whose which there here")
+_PRO_FORMS = word_lists.DEMONSTRATIVES | word_lists.words("who whom whose which there here")
 _GENITIVES = ("'s", "’s", "'", "’")
 _BREAKS = frozenset(",;:(—–") | {"--", "who", "whom", "whose", "which", "that"}
-_ASIDES = ("acl", "appos", "parataxis", "advcl")
-# A longer one is seldom a name alone.
-_LONGEST_NAME = 6
+_DROPPED_RELATIONS = ("acl", "appos", "parataxis", "advcl")
+# In words. A longer phrase is seldom just a name.
+_MAX_NAME_WORDS = 6
 
 
 class Name(NamedTuple):
@@ -32,20 +32,20 @@ def pronoun_of(document: Document, mention: Mention) -> Pronoun | None:
     if mention.end - mention.start != 1:
         return None
     word = document.words[mention.start]
-    # Not the *US*, or a coal *mine*.
+    # *US* and *mine* may be nouns.
     is_noun = word.upos in ("NOUN", "PROPN", "NUM", "PART", "AUX") or word.form == "US"
     return None if is_noun else PRONOUNS.get(word.form.lower())
 
 
 def name_in(document: Document, mention: Mention) -> Name | None:
-    """The mention without its clauses and asides. None for a pronoun or a clause."""
-    words = _core(document, mention)
+    """Return the mention without clauses and appositions, or None for a pronoun or a clause."""
+    words = _core_words(document, mention)
     if not words or pronoun_of(document, mention):
         return None
     head = document.head_of(mention)
-    if head.upos in ("VERB", "AUX") or (not words[1:] and words[0].form.lower() in _STAND_INS):
+    if head.upos in ("VERB", "AUX") or (len(words) == 1 and words[0].form.lower() in _PRO_FORMS):
         return None
-    capitals = [at for at, word in enumerate(words) if _is_proper(word)]
+    capitals = [index for index, word in enumerate(words) if _is_proper(word)]
     # Without tags there is no head to go by.
     ends_in_name = head.upos == "_" and _is_proper(words[-1])
     is_proper = bool(capitals) and (_is_proper(head) or ends_in_name)
@@ -54,7 +54,7 @@ def name_in(document: Document, mention: Mention) -> Name | None:
         words = words[0 if has_article else capitals[0] : capitals[-1] + 1]
     first, last = words[0].position, words[-1].position
     text = " ".join(document.text[document.offsets[first][0] : document.offsets[last][1]].split())
-    # A capital that only the start of a sentence explains.
+    # Undo a capital that is only there because the mention starts a sentence.
     if not _is_proper(words[0]) and words[0].form.istitle():
         text = text[:1].lower() + text[1:]
     noun = head if head.upos != "_" else words[-1]
@@ -69,20 +69,20 @@ def _is_proper(word: Word) -> bool:
     )
 
 
-def _core(document: Document, mention: Mention) -> Sequence[Word]:
+def _core_words(document: Document, mention: Mention) -> Sequence[Word]:
     words = document.words[mention.start : mention.end]
     if not words:
         return words
     head = document.head_of(mention)
     later = [child for child in document.children[head.position] if head.position < child.position]
-    ends = [_leftmost(document, child) for child in later if relation(child) in _ASIDES]
+    ends = [_leftmost(document, child) for child in later if relation(child) in _DROPPED_RELATIONS]
     if not any(child.deprel == "conj" and child.position < mention.end for child in later):
-        ends += [one.position for one in words[1:] if one.form in _BREAKS]
+        ends += [word.position for word in words[1:] if word.form in _BREAKS]
     end = min((end for end in ends if end > head.position), default=mention.end)
     words = [word for word in words if word.position < end]
-    while words[1:] and (words[-1].form in _GENITIVES or words[-1].upos == "PUNCT"):
+    while len(words) > 1 and (words[-1].form in _GENITIVES or words[-1].upos == "PUNCT"):
         words.pop()
-    while words[1:] and not any(map(str.isalnum, words[0].form)):
+    while len(words) > 1 and not any(map(str.isalnum, words[0].form)):
         del words[0]
     return words
 
@@ -94,7 +94,10 @@ def _leftmost(document: Document, word: Word) -> int:
 
 
 def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
-    """Each once, the best first: the proper name that takes in most others, or a description."""
+    """Return the entity's distinct names, best first.
+
+    Proper names come before descriptions, and the best is the one that contains most others.
+    """
     found = [name for mention in entity if (name := name_in(document, mention))]
     counts = Counter(name.text.casefold() for name in found)
     names = list({name.text.casefold(): name for name in reversed(found)}.values())
@@ -103,13 +106,14 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
 
     def rank(name: Name) -> tuple[bool, bool, int, int]:
         if name.is_proper:
-            own = parts[name] | {"".join(w[0] for w in name.text.split() if w.istitle()).casefold()}
-            support = sum(counts[other.text.casefold()] for other in parts if parts[other] <= own)
+            initials = "".join(word[0] for word in name.text.split() if word.istitle())
+            covered = parts[name] | {initials.casefold()}
+            support = sum(counts[n.text.casefold()] for n in parts if parts[n] <= covered)
         else:
             # *The boat* can stand for *it* where *a boat* cannot, and says more than *the thing*.
             is_definite = name.text.partition(" ")[0] not in _INDEFINITE
             support = 2 * (name.noun == first_noun) + is_definite
-        return not name.is_proper, len(name.words) > _LONGEST_NAME, -support, name.words.start
+        return not name.is_proper, len(name.words) > _MAX_NAME_WORDS, -support, name.words.start
 
     return sorted(names, key=rank)
 

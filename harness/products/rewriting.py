@@ -1,4 +1,4 @@
-"""A text with its pronouns replaced by names, and all else as it was."""
+"""Replaces a text's pronouns with names, and changes nothing else."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -23,30 +23,38 @@ _AFTER_AN_OBJECT = word_lists.words(
 
 
 def rewritten(threshold: float | None, prepared: PreparedDocument, output: Output) -> str:
-    """Only third persons: *I am* cannot become *Maria am*, nor *herself* anything."""
+    """Return the text with names in place of third-person pronouns, except reflexives.
+
+    Other persons stay, since *I am* cannot become *Maria am*.
+
+    Args:
+        threshold: The lowest probability of a link that is followed, or None to follow all.
+        prepared: The document.
+        output: The resolver's output for it.
+    """
     document = prepared.as_written
     named: dict[int, Name] = {}
-    for entity in _sure_entities(output, threshold):
+    for entity in _confident_entities(output, threshold):
         for best in names_of(document, entity)[:1]:
             named |= {m.start: best for m in entity if _is_replaceable(document, m, best)}
     determiners = {m.start for m in chain(*output.entities) if m.end - m.start > 1}
     return "".join(_Rewriter(document, named, determiners).pieces())
 
 
-def _sure_entities(output: Output, threshold: float | None) -> Sequence[Sequence[Mention]]:
-    """A name reaches a pronoun only through links that are each sure enough."""
+def _confident_entities(output: Output, threshold: float | None) -> Sequence[Sequence[Mention]]:
+    """Return the entities that remain after each link below the threshold is cut."""
     if threshold is None:
         return output.entities
-    if any(entity[1:] for entity in output.entities) and not (
+    if any(len(entity) > 1 for entity in output.entities) and not (
         output.resolution and output.resolution.scores
     ):
         raise InputError(f"--threshold needs probabilities, and {output.system} gives none.")
-    sure = (
+    kept = (
         link
         for link in output.all_links
         if (probability := output.probability(link.mention)) is None or probability >= threshold
     )
-    entities = Resolution.from_links((), sure).entities
+    entities = Resolution.from_links((), kept).entities
     return [
         [mention for mention in entity if mention in output.response_mentions]
         for entity in entities
@@ -57,7 +65,7 @@ def _is_replaceable(document: Document, mention: Mention, name: Name) -> bool:
     if not (pronoun := pronoun_of(document, mention)) or mention.start in name.words:
         return False
     start, end = document.offsets[mention.start]
-    # Not a word that is hidden in a multiword token.
+    # A word inside a multiword token has no characters of its own to replace.
     is_spelt_out = end - start == len(document.forms[mention.start])
     return pronoun.family in THIRD_PERSON and not pronoun.reflexive and is_spelt_out
 
@@ -92,12 +100,12 @@ class _Rewriter:
         is_plural = form.lower().startswith("their") and name.endswith("s")
         return name + self._apostrophe + "s" * (not is_plural)
 
-    def _is_possessive(self, at: int) -> bool:
-        word = self._document.words[at]
+    def _is_possessive(self, position: int) -> bool:
+        word = self._document.words[position]
         if word.form.lower() != "her":
             return word.form.lower() in _POSSESSIVES
         if word.upos != "_":
             return word.deprel == "nmod:poss" or word.xpos == "PRP$"
-        following = "".join(self._document.forms[at + 1 : at + 2]).lower()
+        following = "".join(self._document.forms[position + 1 : position + 2]).lower()
         is_open = following[:1].isalnum() and following not in _AFTER_AN_OBJECT
-        return at in self._determiners or is_open
+        return position in self._determiners or is_open

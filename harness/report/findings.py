@@ -1,4 +1,4 @@
-"""All that the report shows, gathered in one pass over each corpus."""
+"""Gathers what the report shows, in one pass over each corpus."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from scorer.error_types import ERROR_TYPES
 from scorer.formats.reading import Documents
 from scorer.result import DocumentScore
 
-from ..analysis.errors import Diagnosed, diagnose, profile_of
+from ..analysis.errors import DocumentErrors, document_errors, error_profile
 from ..evaluation.aligned_output import align_outputs
 from ..evaluation.comparison import Comparison
 from ..evaluation.evaluator import Evaluator
@@ -28,22 +28,22 @@ from ..pipeline.inputs import PreparedDocument
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import System
 from ..products.names import names_of, pronoun_of
-from .passages import Data, numbered, rows_of, text_of
-from .verdicts import judged
+from .passages import Data, number_entities, rows_of, text_of
+from .verdicts import verdict_data
 
 
-class Findings(NamedTuple):
-    # With each system in turn as the reference, and which of them comes first.
+class ReportData(NamedTuple):
+    # A comparison with each system as the reference, and the index of the one shown first.
     comparisons: Sequence[Comparison]
     reference: int
-    # For the page's script: each run that has a text, and each corpus.
+    # For the page's script: each run that has output to show, and each corpus.
     runs: Sequence[Data]
     corpora: Sequence[Data]
 
 
-class _Examined(NamedTuple):
+class _DocumentData(NamedTuple):
     scored: list[ScoredDocument]
-    diagnosed: list[Diagnosed]
+    errors: list[DocumentErrors]
     text: Data
 
 
@@ -52,76 +52,77 @@ def gather(
     corpora: Mapping[str, Documents],
     settings: RunSettings,
     tests: SignificanceConfig,
-    opened: EvaluatorFactory,
-) -> Findings:
-    contenders, found = checked_systems(specs, corpora, tests), list[Data]()
+    open_evaluator: EvaluatorFactory,
+) -> ReportData:
+    checked, corpus_data = checked_systems(specs, corpora, tests), list[Data]()
 
     def examine(run: Evaluator, systems: Sequence[System]) -> list[RunResult]:
-        examined = list(run.each(systems, partial(_examine, systems)))
-        found.append(_corpus(run, systems, examined))
-        return collect_results(run, [one.scored for one in examined])
+        documents = list(run.each(systems, partial(_examine, systems)))
+        corpus_data.append(_corpus(run, systems, documents))
+        return collect_results(run, [document.scored for document in documents])
 
-    entries, runs = evaluate_all(contenders, corpora, settings, opened, examine)
+    entries, runs = evaluate_all(checked, corpora, settings, open_evaluator, examine)
     warnings = warnings_of(runs.values())
     comparisons = [
-        summarise(entries, replace(tests, baseline=at), warnings, list(corpora))
-        for at in range(len(entries))
+        summarise(entries, replace(tests, baseline=index), warnings, list(corpora))
+        for index in range(len(entries))
     ]
-    live = [
-        {"name": own[0].name, "system": at}
-        for at, one in enumerate(contenders)
-        for own in (one.systems if isinstance(one, RunnableSystem) else ())
+    runnable = [
+        {"name": by_corpus[0].name, "system": index}
+        for index, spec in enumerate(checked)
+        for by_corpus in (spec.systems if isinstance(spec, RunnableSystem) else ())
     ]
-    named = [{"name": name, **data} for name, data in zip(corpora, found, strict=True)]
-    return Findings(comparisons, tests.reference([one.name for one in entries]), live, named)
+    named = [{"name": name, **data} for name, data in zip(corpora, corpus_data, strict=True)]
+    return ReportData(
+        comparisons, tests.reference([entry.name for entry in entries]), runnable, named
+    )
 
 
-def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _Examined:
+def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _DocumentData:
     if not systems:
-        return _Examined([], [], {})
+        return _DocumentData([], [], {})
     aligned = align_outputs(prepared, systems)
-    diagnosed = [diagnose(prepared, one) for one in aligned]
+    errors = [document_errors(prepared, side) for side in aligned]
     key = aligned[0].key
-    document, numbers = prepared.tagged(key.document), numbered(key.headed.entities)
-    every = chain(numbers, *(entity for one in aligned for entity in one.output.entities))
-    text = text_of(document, every) | {
+    document, numbers = prepared.tagged(key.document), number_entities(key.headed.entities)
+    mentions = chain(numbers, *(entity for side in aligned for entity in side.output.entities))
+    pairs = zip(aligned, errors, strict=True)
+    runs = [verdict_data(side, numbers, found.errors.values()) for side, found in pairs]
+    text = text_of(document, mentions) | {
         "id": prepared.name,
         "genre": key.document.genre,
         "key": rows_of(numbers, {}),
-        "pronouns": [at for at, mention in enumerate(numbers) if pronoun_of(document, mention)],
+        "pronouns": [
+            index for index, mention in enumerate(numbers) if pronoun_of(document, mention)
+        ],
         "names": {
             numbers[entity[0]]: name.text
             for entity in key.headed.entities
-            for name in (names_of(document, entity)[:1] if entity[1:] else ())
+            for name in (names_of(document, entity)[:1] if len(entity) > 1 else ())
         },
-        "runs": [
-            judged(one, numbers, own.errors.values())
-            for one, own in zip(aligned, diagnosed, strict=True)
-        ],
+        "runs": runs,
     }
-    return _Examined([score_output(one) for one in aligned], diagnosed, text)
+    return _DocumentData([score_output(side) for side in aligned], errors, text)
 
 
-def _corpus(run: Evaluator, systems: Sequence[System], examined: Sequence[_Examined]) -> Data:
+def _corpus(run: Evaluator, systems: Sequence[System], documents: Sequence[_DocumentData]) -> Data:
     def conll(scores: Sequence[DocumentScore]) -> float:
         return run.result(scores).metrics["conll"].f1
 
     runs = []
-    for at, system in enumerate(systems):
-        scores, genres = (
-            [one.scored[at].score for one in examined],
-            dict[str, list[DocumentScore]](),
-        )
+    for index, system in enumerate(systems):
+        scores = [document.scored[index].score for document in documents]
+        genres: dict[str, list[DocumentScore]] = {}
         for score in scores:
             genres.setdefault(score.genre or "", []).append(score)
-        gains = profile_of(run, system, [one.diagnosed[at] for one in examined]).gains
+        gains = error_profile(run, system, [document.errors[index] for document in documents]).gains
         runs.append(
             {
                 "gains": [gains[kind] for kind in ERROR_TYPES],
-                "genres": [[name, conll(own)] for name, own in genres.items() if name],
+                "genres": [[name, conll(group)] for name, group in genres.items() if name],
                 "documents": [conll([score]) for score in scores],
-                "failed": [at for at, score in enumerate(scores) if score.failed],
+                "failed": [index for index, score in enumerate(scores) if score.failed],
             }
         )
-    documents = [one.text for one in examined if one.text]
-    return {"singletons": run.scoring.singletons, "runs": runs, "documents": documents}
+    texts = [document.text for document in documents if document.text]
+    return {"singletons": run.scoring.singletons, "runs": runs, "documents": texts}

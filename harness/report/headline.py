@@ -1,4 +1,4 @@
-"""Who is ahead, and whether that is significant, in a sentence or two."""
+"""The report's headline: which system is ahead, and whether its lead is significant."""
 
 from collections.abc import Sequence
 
@@ -6,17 +6,17 @@ from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison
 
 
 def headline(comparisons: Sequence[Comparison], reference: int) -> str:
-    """`comparisons` has each system in turn as the reference."""
+    """Return the headline for one reference. `comparisons` has an entry for each reference."""
     systems = comparisons[reference].systems
     scores = [100 * system.metrics["conll"].f1 for system in systems]
-    best, *others = sorted(range(len(systems)), key=lambda at: -scores[at])
+    best, *others = sorted(range(len(systems)), key=lambda index: -scores[index])
     name, mean = systems[best].name, "mean " * bool(comparisons[reference].corpora)
     if not others:
         return f"{name} has a {mean}CoNLL score of {scores[best]:.2f}."
     second = others[0]
     if (lead := scores[best] - scores[second]) == 0:
         return f"{name} and {systems[second].name} are level, at {mean}CoNLL {scores[best]:.2f}."
-    # The test that the table shows, if it shows one of these two.
+    # If either of the two is the reference, quote the same test as the table.
     against, tested = (second, best) if reference == second else (best, second)
     row = comparisons[against].systems[tested]
     ahead = f"{name} is ahead with {mean}CoNLL {scores[best]:.2f}"

@@ -1,4 +1,4 @@
-"""What `harness.resolve` gives: records that a notebook shows as the text view."""
+"""The records that `harness.resolve` yields, which a notebook displays as highlighted text."""
 
 from collections import deque
 from collections.abc import Generator
@@ -9,7 +9,7 @@ from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
 from ..writers import as_record
 from .passages import Data
-from .reader import Draft, framed
+from .reader import Draft, as_iframe
 
 _DOCUMENTS_SHOWN = 10
 
@@ -24,15 +24,15 @@ class Record(dict[str, Any]):
         self._draft = draft
 
     def __reduce__(self) -> tuple[type, tuple[Data]]:
-        # What a user stores must not depend on this class.
+        # Pickle as a plain dict, so that what a user stores does not depend on this class.
         return dict, (dict(self),)
 
     def _repr_html_(self) -> str:
-        return framed([self._draft])
+        return as_iframe([self._draft])
 
 
 class Records(Generator[Record, None, None]):
-    """Showing it resolves its first documents, which it then still yields."""
+    """A generator of records. Displaying it resolves the first few, which it still yields."""
 
     def __init__(self, records: Generator[Record, None, None]) -> None:
         self._records, self._shown = records, deque[Record]()
@@ -46,4 +46,4 @@ class Records(Generator[Record, None, None]):
 
     def _repr_html_(self) -> str | None:
         self._shown.extend(islice(self._records, _DOCUMENTS_SHOWN - len(self._shown)))
-        return framed(record._draft for record in self._shown) if self._shown else None
+        return as_iframe(record._draft for record in self._shown) if self._shown else None

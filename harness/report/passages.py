@@ -1,4 +1,4 @@
-"""A document's text and a system's mentions, as the page's script takes them."""
+"""A document's text and a system's mentions, in the form that the page's script reads."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,14 +11,15 @@ from scorer.document import Entity, reading_order
 from ..plugins.output import Output
 
 Data: TypeAlias = dict[str, Any]
-# Both columns start a row together, so that they stay level. It ends at a paragraph's end, at a
-# sentence's end after the first number of words, or anywhere after the second.
-_ROW_WORDS, _LONGEST_ROW = 70, 300
+# The text is cut into rows, so that the key's and the system's columns stay level. A row ends with
+# its paragraph, with a sentence after `_ROW_WORDS` words, or anywhere after `_MAX_ROW_WORDS`.
+_ROW_WORDS, _MAX_ROW_WORDS = 70, 300
+_PROBABILITY_DIGITS = 3
 
 
 class Reason(NamedTuple):
     antecedent: Mention
-    # Empty where the system gave none, and the link is only to the mention before.
+    # Empty if the system gave no link. The antecedent is then the entity's previous mention.
     rule: str = ""
     evidence: str = ""
     probability: float | None = None
@@ -26,50 +27,48 @@ class Reason(NamedTuple):
 
 
 def text_of(document: Document, mentions: Iterable[Mention]) -> Data:
-    """`gaps` are what stands before each word and after the last. `rows` are where each ends."""
+    """Return the words, the text between them (`gaps`), and where each row ends (`rows`)."""
     edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
     text, offsets = document.text, document.offsets
-    # Words that share a token, as *de el* do *del*, are spelt out only if a mention parts them.
-    parted = {
-        offsets[at] for at in edges if 0 < at < len(offsets) and offsets[at - 1] == offsets[at]
-    }
+    # A multiword token, such as *del*, is shown as its words only if a mention splits it.
+    split = {offsets[i] for i in edges if 0 < i < len(offsets) and offsets[i - 1] == offsets[i]}
     words, gaps, done = [], [], 0
     for form, (start, end) in zip(document.forms, offsets, strict=True):
-        is_parted = (start, end) in parted
-        gaps.append(text[done:start] if start >= done else "·" * is_parted)
-        words.append(form if is_parted else text[max(start, done) : end])
+        is_split = (start, end) in split
+        gaps.append(text[done:start] if start >= done else "·" * is_split)
+        words.append(form if is_split else text[max(start, done) : end])
         done = max(done, end)
     # A line break within a sentence is only where the file was wrapped.
     starts = {sentence.start for sentence in document.sentences}
-    gaps = [gap if at in starts else re.sub(r"\s*\n\s*", " ", gap) for at, gap in enumerate(gaps)]
+    gaps = [gap if i in starts else re.sub(r"\s*\n\s*", " ", gap) for i, gap in enumerate(gaps)]
     turns = _turns(document)
     rows = sorted({*_row_ends(document, gaps), *filter(None, turns)})
     return {"words": words, "gaps": [*gaps, text[done:]], "rows": rows, "speakers": turns}
 
 
 def _turns(document: Document) -> dict[int, str]:
-    """Who starts to speak at a word. A text as it was written says so itself."""
-    voices = groupby(() if document.written else document.sentences, lambda one: one.speaker)
-    return {next(sentences).start: speaker or "" for speaker, sentences in voices}
+    """Return the speaker of each turn by its first word. Plain text needs no such labels."""
+    turns = groupby(() if document.written else document.sentences, lambda s: s.speaker)
+    return {next(sentences).start: speaker or "" for speaker, sentences in turns}
 
 
 def _row_ends(document: Document, gaps: Sequence[str]) -> list[int]:
     sentence_ends = {sentence.end for sentence in document.sentences}
     ends = [0]
-    for at in range(1, len(gaps)):
-        may_end = at in sentence_ends or (
-            not sentence_ends and gaps[at] and not document.forms[at - 1].isalnum()
+    for i in range(1, len(gaps)):
+        may_end = i in sentence_ends or (
+            not sentence_ends and gaps[i] and not document.forms[i - 1].isalnum()
         )
-        is_full = at - ends[-1] >= (_ROW_WORDS if may_end else _LONGEST_ROW)
-        if gaps[at].count("\n") > 1 or (is_full and gaps[at]) or at - ends[-1] > _LONGEST_ROW:
-            ends.append(at)
+        is_full = i - ends[-1] >= (_ROW_WORDS if may_end else _MAX_ROW_WORDS)
+        if gaps[i].count("\n") > 1 or (is_full and gaps[i]) or i - ends[-1] > _MAX_ROW_WORDS:
+            ends.append(i)
     return [*ends[1:], len(gaps)]
 
 
-def numbered(entities: Iterable[Entity]) -> dict[Mention, int]:
-    """Mentions in text order, each with its entity's number. Singletons get the last numbers."""
-    ordered = sorted(entities, key=lambda entity: (not entity[1:], min(map(reading_order, entity))))
-    numbers = {mention: at for at, entity in enumerate(ordered, 1) for mention in entity}
+def number_entities(entities: Iterable[Entity]) -> dict[Mention, int]:
+    """Map each mention, in text order, to its entity's number. Singletons are numbered last."""
+    ordered = sorted(entities, key=lambda e: (len(e) < 2, min(map(reading_order, e))))
+    numbers = {mention: i for i, entity in enumerate(ordered, 1) for mention in entity}
     return {mention: numbers[mention] for mention in sorted(numbers, key=reading_order)}
 
 
@@ -93,13 +92,13 @@ def reasons_of(output: Output, numbers: Mapping[Mention, int]) -> dict[Mention, 
 
 
 def rows_of(numbers: Mapping[Mention, int], reasons: Mapping[Mention, Reason]) -> list[list[Any]]:
-    """For each mention its start, end and entity, and then the fields of any reason."""
-    index = {mention: at for at, mention in enumerate(numbers)}
+    """Return a row for each mention: start, end and entity, then the fields of its reason."""
+    index = {mention: i for i, mention in enumerate(numbers)}
     rows = []
     for mention, number in numbers.items():
         rows.append(row := list[Any]((mention.start, mention.end, number)))
         if reason := reasons.get(mention):
             row += index[reason.antecedent], reason.rule, reason.evidence
             if reason.probability is not None:
-                row += round(reason.probability, 3), reason.rivals
+                row += round(reason.probability, _PROBABILITY_DIGITS), reason.rivals
     return rows

@@ -1,4 +1,4 @@
-"""A resolved text as a page for its reader, with no key."""
+"""Renders a resolved text as a page, without a key."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,45 +10,47 @@ from scorer.document import Document, Entity
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
 from ..products.cast import cast_of
-from .passages import Data, numbered, reasons_of, rows_of, text_of
+from .passages import Data, number_entities, reasons_of, rows_of, text_of
 
 
 class Draft(NamedTuple):
-    """What needs the resolver. The rest of a reading takes longer, and can be made later."""
+    """The part of a page's data that needs the resolver's output. The slower rest can wait."""
 
     document: Document
     entities: Sequence[Entity]
-    known: Data
+    fields: Data
 
     @classmethod
     def of(cls, prepared: PreparedDocument, output: Output) -> "Draft":
-        numbers = numbered(output.entities)
-        known = {"id": prepared.name, "system": output.system, "failed": output.failed}
+        numbers = number_entities(output.entities)
+        fields = {"id": prepared.name, "system": output.system, "failed": output.failed}
         rows = rows_of(numbers, reasons_of(output, numbers))
         bare = replace(prepared.as_written, annotations=(), chunk=None)
-        return cls(bare, output.entities, known | {"mentions": rows})
+        return cls(bare, output.entities, fields | {"mentions": rows})
 
-    def reading(self) -> Data:
-        numbers = numbered(self.entities)
+    def page_data(self) -> Data:
+        numbers = number_entities(self.entities)
         described = zip(self.entities, cast_of(self.document, self.entities), strict=True)
-        entities = {numbers[entity[0]]: profile[:4] for entity, profile in described}
-        return text_of(self.document, numbers) | self.known | {"entities": entities}
+        # The page takes each entry's name, other names, type and pronouns.
+        entities = {numbers[entity[0]]: entry[:4] for entity, entry in described}
+        return text_of(self.document, numbers) | self.fields | {"entities": entities}
 
 
-def reading_of(prepared: PreparedDocument, output: Output) -> Data:
-    return Draft.of(prepared, output).reading()
+def page_data(prepared: PreparedDocument, output: Output) -> Data:
+    return Draft.of(prepared, output).page_data()
 
 
-def render(readings: Iterable[Data]) -> str:
-    from .templates import filled
+def render(pages: Iterable[Data]) -> str:
+    # Imported here, since Jinja would add a tenth to the start-up of `harness resolve`.
+    from .templates import render_template
 
-    documents = list(readings)
-    return filled("reader.html", documents=documents, data=documents)
+    documents = list(pages)
+    return render_template("reader.html", documents=documents, data=documents)
 
 
-def framed(drafts: Iterable[Draft]) -> str:
-    """For a notebook, whose own page the frame keeps apart from this one."""
+def as_iframe(drafts: Iterable[Draft]) -> str:
+    """Return the page in an iframe, which isolates it from the notebook around it."""
     style = "width: 100%; height: 32rem; border: 1px solid #8888; border-radius: 6px"
-    page = escape(render(draft.reading() for draft in drafts))
+    page = escape(render(draft.page_data() for draft in drafts))
     attributes = f'title="Entities" sandbox="allow-scripts" style="{style}"'
     return f'<iframe {attributes} srcdoc="{page}"></iframe>'

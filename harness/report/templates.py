@@ -1,4 +1,4 @@
-"""Filling a template of `assets`, in which all that is given stays text."""
+"""Renders the templates in `assets`, escaping every value."""
 
 import json
 
@@ -9,13 +9,13 @@ from scorer.problems import printable
 
 
 def _script_data(data: object) -> Markup:
-    """Only `<` can end or confuse a script element."""
+    """Return JSON for a script element. Only `<` could end the element, so it is escaped."""
     text = json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
     # A lone surrogate, as from a file's name, becomes its escape.
     return Markup(text.encode(errors="backslashreplace").decode())
 
 
-def filled(template: str, **values: object) -> str:
+def render_template(template: str, **values: object) -> str:
     environment = Environment(
         loader=PackageLoader("harness.report", "assets"),
         autoescape=True,

@@ -1,1 +1,1 @@
-"""Results as tables: one model, and a thin renderer for each output format."""
+"""Each command's results as tables, and a renderer for each output format."""

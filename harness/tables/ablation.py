@@ -1,44 +1,42 @@
 """The tables of `ablate`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from scorer.metrics import METRICS
 
-from ..analysis.ablation import Ablation
-from .model import Column, Table, TableSet
+from ..analysis.ablation import Ablation, LinkCounts
+from .model import Column, Table, TableSet, count_columns, text_columns
 
-_LINKS = (
-    Column("links", "links", "count"),
-    Column("right", "right", "count"),
-    Column("precision", "precision"),
-)
+_LINKS = *count_columns("links", "right"), Column("precision", "precision")
 
 
-def ablation_tables(found: Ablation, metrics: Sequence[str]) -> TableSet:
-    rules, pronouns = (
-        Table(f"{name}s", [Column(name, name, "text"), *_LINKS], rows, f"{name.title()}s")
-        for name, links in (("rule", found.rules), ("pronoun", found.pronouns))
-        for rows in [[[label, *own] for label, own in links.items()]]
-    )
-    tables = [_passes(found) if found.passes else rules, pronouns]
-    tables += [_calibration(found)] if found.calibration else []
-    tables += [_unlinked(found), _variants(found, metrics or ("conll", "pairwise"))]
+def ablation_tables(ablation: Ablation, metrics: Sequence[str]) -> TableSet:
+    tables = [_passes(ablation) if ablation.passes else _links("rule", ablation.rules)]
+    tables.append(_links("pronoun", ablation.pronouns))
+    tables += [_calibration(ablation)] if ablation.calibration else []
+    tables += [_unlinked(ablation), _variants(ablation, metrics or ("conll", "pairwise"))]
     notes = ["A link is right if both of its ends match mentions of one key entity."]
-    if found.passes:
+    if ablation.passes:
         notes.append(
             "A pass's links are counted with every pass on. Gain is from adding it to those "
             "above it; change is from switching it alone."
         )
-    return TableSet(tables, found.result.signature, notes, found.result.warnings)
+    return TableSet(tables, ablation.result.signature, notes, ablation.result.warnings)
 
 
-def _passes(found: Ablation) -> Table:
+def _links(kind: str, links: Mapping[str, LinkCounts]) -> Table:
+    rows = [[label, *counts] for label, counts in links.items()]
+    return Table(f"{kind}s", [*text_columns(kind), *_LINKS], rows, f"{kind.title()}s")
+
+
+def _passes(ablation: Ablation) -> Table:
     rows = [
         [name, "on" if is_on else "off", *links, *figures]
-        for name, (is_on, links, *figures) in found.passes.items()
+        for name, (is_on, links, *figures) in ablation.passes.items()
     ]
     columns = [
-        *(Column("pass", "pass", "text"), Column("state", "state", "text"), *_LINKS),
+        *text_columns("pass", "state"),
+        *_LINKS,
         Column("cumulative", "CoNLL\nso far"),
         Column("gain", "gain", "difference"),
         Column("change_if_switched", "change if\nswitched", "difference"),
@@ -46,34 +44,33 @@ def _passes(found: Ablation) -> Table:
     return Table("passes", columns, rows, "Passes")
 
 
-def _calibration(found: Ablation) -> Table:
+def _calibration(ablation: Ablation) -> Table:
     columns = [Column("least", "probability\nfrom"), Column("mean", "mean\nprobability"), *_LINKS]
-    rows = [[least, mean, *links] for least, mean, links in found.calibration]
+    rows = [[bound, mean, *links] for bound, mean, links in ablation.calibration]
     return Table("calibration", columns, rows, "Calibration")
 
 
-def _unlinked(found: Ablation) -> Table:
+def _unlinked(ablation: Ablation) -> Table:
     columns = [
         Column("unlinked", "mentions", "count"),
         Column("had_antecedent", "with an antecedent in the key", "count"),
     ]
-    return Table(
-        "unlinked", columns, [[found.unlinked, found.unlinked_with_antecedent]], "Unlinked"
-    )
+    row = [ablation.unlinked, ablation.unlinked_with_antecedent]
+    return Table("unlinked", columns, [row], "Unlinked")
 
 
-def _variants(found: Ablation, metrics: Sequence[str]) -> Table:
-    columns = [Column("ablation", "ablation", "text")]
+def _variants(ablation: Ablation, metrics: Sequence[str]) -> Table:
+    columns = text_columns("ablation")
     for name in metrics:
         columns += [
             Column(f"{name}_f1", METRICS[name].title),
             Column(f"{name}_change", "Δ", "difference"),
         ]
     rows: list[list[object]] = []
-    for title, result in {found.name: found.result, **found.variants}.items():
+    for title, result in {ablation.name: ablation.result, **ablation.variants}.items():
         row: list[object] = [title]
         for name in metrics:
-            own, base = result.metrics[name].f1, found.result.metrics[name].f1
-            row += [own, own - base if rows else None]
+            score, base = result.metrics[name].f1, ablation.result.metrics[name].f1
+            row += [score, score - base if rows else None]
         rows.append(row)
     return Table("ablations", columns, rows, "Ablations")

@@ -1,19 +1,22 @@
 """The tables of `agree` and `diff`."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from scorer import error_types
 
-from ..analysis.annotators import Agreements
-from ..analysis.errors import Errors, Found
-from .model import Column, Table, TableSet
+from ..analysis.annotators import Agreement, AgreementReport
+from ..analysis.errors import CorpusErrors, LocatedError
+from .model import Column, Table, TableSet, count_columns, text_columns
 
-_FIGURES = (
+_FIGURES = [
     Column("mention_f1", "mention F1"),
     Column("conll_f1", "CoNLL"),
     Column("alpha", "alpha", "coefficient"),
-)
-# Neither file is taken to be right. Each type, with how the mention stands to the other one.
+]
+_DOCUMENTS = "Documents, the worst first"
+# `diff` takes neither file as right, so it has its own name for each error type, and for how
+# the mention relates to the other one.
 _DIFFERENCES = {
     error_types.WRONG_SPAN: ("another span", "in the second"),
     error_types.MISSING_MENTION: ("mention only in the first", "with"),
@@ -25,47 +28,39 @@ _DIFFERENCES = {
 }
 
 
-def _texts(*names: str) -> list[Column]:
-    return [Column(name, name, "text") for name in names]
+def agreement_tables(report: AgreementReport) -> TableSet:
+    def rows(agreements: Sequence[Agreement]) -> list[list[object]]:
+        return [[*agreement.names, *agreement[1:]] for agreement in agreements]
 
-
-def agreement_tables(found: Agreements) -> TableSet:
-    pairs, documents = (
-        [[*one.names, *one[1:]] for one in own] for own in (found.pairs, found.documents)
-    )
-    size = Column("annotators", "annotators", "count")
+    overall = [[len(report.overall.names), *report.overall[1:]]]
+    pair, document = text_columns("first", "second"), text_columns("document")
     tables = [
-        Table(
-            "overall", [size, *_FIGURES], [[len(found.overall.names), *found.overall[1:]]], "All"
-        ),
-        Table("pairs", [*_texts("first", "second"), *_FIGURES], pairs, "Pairs", labels=2),
-        Table(
-            "documents", [*_texts("document"), *_FIGURES], documents, "Documents, the worst first"
-        ),
+        Table("overall", count_columns("annotators") + _FIGURES, overall, "All"),
+        Table("pairs", pair + _FIGURES, rows(report.pairs), "Pairs", labels=2),
+        Table("documents", document + _FIGURES, rows(report.documents), _DOCUMENTS),
     ]
     note = (
         "F1 is the mean over pairs. Krippendorff's alpha uses the MASI distance, on the spans that "
         "at least two annotators marked."
     )
-    return TableSet(tables, found.signature, [note], found.warnings)
+    return TableSet(tables, report.signature, [note], report.warnings)
 
 
-def difference_of(found: Found) -> str:
-    return _DIFFERENCES[found.type][0]
+def difference_of(error: LocatedError) -> str:
+    return _DIFFERENCES[error.type][0]
 
 
-def in_text_order(found: Errors) -> list[Found]:
-    documents = groupby(found.profiles[0].errors, lambda one: one.document)
-    return [one for _, own in documents for one in sorted(own, key=lambda one: one.mention.start)]
+def in_text_order(analysis: CorpusErrors) -> list[LocatedError]:
+    documents = groupby(analysis.profiles[0].errors, lambda error: error.document)
+    return [e for _, errors in documents for e in sorted(errors, key=lambda e: e.mention.start)]
 
 
-def differences_tables(found: Errors) -> TableSet:
-    rows = [
-        [one.document, one.mention.place, difference_of(one), one.shown(_DIFFERENCES[one.type][1])]
-        for one in in_text_order(found)
-    ]
-    table = Table(
-        "differences", _texts("document", "place", "difference", "context"), rows, labels=4
-    )
+def differences_tables(analysis: CorpusErrors) -> TableSet:
+    rows = []
+    for error in in_text_order(analysis):
+        difference, relation = _DIFFERENCES[error.type]
+        rows.append([error.document, error.mention.place, difference, error.describe(relation)])
+    columns = text_columns("document", "place", "difference", "context")
+    table = Table("differences", columns, rows, labels=len(columns))
     note = f"{len(rows):,} difference{'s' * (len(rows) != 1)}."
-    return TableSet([table], found.signature, [note], found.warnings)
+    return TableSet([table], analysis.signature, [note], analysis.warnings)

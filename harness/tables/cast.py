@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from ..products.cast import CastEntry
-from .model import Column, Table, TableSet
+from .model import Table, TableSet, count_columns, text_columns
 
-_TEXTS = "name", "other_names", "type", "pronouns"
-_COUNTS = "count", "first_line", "first_character"
+_COLUMNS = text_columns("document", "name", "other_names", "type", "pronouns")
+_COLUMNS += count_columns("count", "first_line", "first_character")
 
 
 def cast_tables(documents: Iterable[tuple[str, Sequence[CastEntry]]]) -> TableSet:
-    """Within a document, those that are mentioned most come first."""
+    """Return a row for each entity. Within a document, the most mentioned come first."""
     rows = [
-        [name, one.name, "; ".join(one.other_names), one.type, "; ".join(one.pronouns), *one[-3:]]
-        for name, profiles in documents
-        for one in sorted(profiles, key=lambda one: -one.mentions)
+        [document, name, "; ".join(other_names), kind, "; ".join(pronouns), *counts]
+        for document, cast in documents
+        for name, other_names, kind, pronouns, *counts in sorted(cast, key=lambda e: -e.mentions)
     ]
-    columns = [Column(name, name, "text") for name in ("document", *_TEXTS)]
-    return TableSet([Table("entities", columns + [Column(n, n, "count") for n in _COUNTS], rows)])
+    return TableSet([Table("entities", _COLUMNS, rows)])

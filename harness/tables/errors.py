@@ -7,8 +7,8 @@ from scorer import error_types
 from scorer.error_types import ERROR_TYPES
 from scorer.traits import MENTION_TYPES
 
-from ..analysis.errors import ALL, ErrorProfile, Errors, Found
-from .model import Column, Table, TableSet
+from ..analysis.errors import ALL, CorpusErrors, ErrorProfile, LocatedError
+from .model import Column, Table, TableSet, count_columns
 
 RELATION_TO_OTHER = {
     error_types.WRONG_SPAN: "found as",
@@ -22,47 +22,44 @@ RELATION_TO_OTHER = {
 _TYPE = Column("type", "error", "text")
 
 
-def errors_tables(found: Errors, examples: int) -> TableSet:
-    first, *others = found.profiles
-    tables = [profile_table(first), *(profile_table(one, "second_errors") for one in others)]
+def errors_tables(analysis: CorpusErrors, examples: int) -> TableSet:
+    first, *others = analysis.profiles
+    tables = [profile_table(first), *(profile_table(other, "second_errors") for other in others)]
     groups = {"Examples": first.errors}
     if others:
-        groups = {"Fixed": found.fixed, "Broken": found.broken}
+        groups = {"Fixed": analysis.fixed, "Broken": analysis.broken}
         tables.append(_changes(f"From {first.system} to {others[0].system}", groups))
     if examples:
-        tables += [_examples(title, own, examples) for title, own in groups.items()]
+        tables += [_examples(title, errors, examples) for title, errors in groups.items()]
     note = "Gain is in CoNLL, if that type alone were repaired. Gains do not add up."
-    return TableSet(tables, found.signature, [note], found.warnings)
+    return TableSet(tables, analysis.signature, [note], analysis.warnings)
 
 
 def profile_table(profile: ErrorProfile, name: str = "errors") -> Table:
-    counts = Counter((kind, one.mention_type) for one in profile.errors for kind in (one.type, ALL))
+    counts = Counter((kind, e.mention_type) for e in profile.errors for kind in (e.type, ALL))
     rows = []
     for kind, gain in profile.gains.items():
         split = [counts[kind, mentions] for mentions in MENTION_TYPES]
         rows.append([kind, sum(split), *split, gain])
-    columns = [_TYPE, *(Column(kind, kind, "count") for kind in ("count", *MENTION_TYPES))]
-    columns.append(Column("gain", "gain", "difference"))
+    columns = [_TYPE, *count_columns("count", *MENTION_TYPES), Column("gain", "gain", "difference")]
     title = f"Errors of {profile.system}, whose CoNLL is {100 * profile.conll:.2f}"
     return Table(name, columns, rows, title)
 
 
-def _changes(title: str, groups: Mapping[str, Sequence[Found]]) -> Table:
-    columns = [_TYPE, *(Column(name.lower(), name.lower(), "count") for name in groups)]
+def _changes(title: str, groups: Mapping[str, Sequence[LocatedError]]) -> Table:
+    columns = [_TYPE, *count_columns(*map(str.lower, groups))]
     rows = [
-        [kind, *(sum(kind in (one.type, ALL) for one in found) for found in groups.values())]
+        [kind, *(sum(kind in (e.type, ALL) for e in errors) for errors in groups.values())]
         for kind in (*ERROR_TYPES, ALL)
     ]
     return Table("changes", columns, rows, title)
 
 
-def _examples(title: str, found: Sequence[Found], most: int) -> Table:
+def _examples(title: str, errors: Sequence[LocatedError], limit: int) -> Table:
     rows = []
     for kind in ERROR_TYPES:
-        own = [one for one in found if one.type == kind]
-        # Spread over the corpus, so that they are not all from its first document.
-        spread = own[:: max(1, len(own) // most)][:most]
-        rows += [
-            [kind, f"{one.mention.place}: {one.shown(RELATION_TO_OTHER[kind])}"] for one in spread
-        ]
+        of_kind = [error for error in errors if error.type == kind]
+        # Take them at even steps, so that they are not all from the first document.
+        for error in of_kind[:: max(1, len(of_kind) // limit)][:limit]:
+            rows.append([kind, f"{error.mention.place}: {error.describe(RELATION_TO_OTHER[kind])}"])
     return Table(title.lower(), [_TYPE, Column("example", "in context", "text")], rows, title)

@@ -7,16 +7,17 @@ from typing import Any
 
 from scorer.problems import printable
 
-from .model import Column, Table, TableSet
+from .model import Column, Table, TableSet, count_columns, text_columns
 
 _Record = dict[str, Any]
 _VERDICTS = {True: "right", False: "wrong", None: ""}
-# In a whole document's outline. `--mention` shows them all.
-_MOST_REJECTED = 3
+# Rejected candidates per decision in a whole document's outline. `--mention` shows all.
+_MAX_REJECTED = 3
+_MIN_WIDTH = 40
 
 
 def outline(document: _Record) -> Iterator[str]:
-    width = max(40, shutil.get_terminal_size().columns)
+    width = max(_MIN_WIDTH, shutil.get_terminal_size().columns)
     for depth, text in _lines(document):
         indent = "  " * depth
         yield textwrap.fill(
@@ -35,7 +36,7 @@ def _lines(document: _Record) -> Iterator[tuple[int, str]]:
         yield 1, f"'{document['word']}' is in no mention, so no pass looked at it."
     groups = [(_heading(entity), entity["mentions"]) for entity in document["entities"]]
     for heading, mentions in (*groups, ("Used but not output", document["not_output"])):
-        shown = [one for one in mentions if not asked or [one["start"], one["end"]] in asked]
+        shown = [m for m in mentions if not asked or [m["start"], m["end"]] in asked]
         if shown:
             yield from ((0, ""), (0, heading))
         for mention in shown:
@@ -49,15 +50,15 @@ def _heading(entity: _Record) -> str:
     return f"{heading}: {features}" if features else heading
 
 
-def _named(mention: _Record) -> str:
+def _label(mention: _Record) -> str:
     return f"[{mention['text']}] {mention['place']}"
 
 
 def _mention_lines(mention: _Record, in_full: bool) -> Iterator[tuple[int, str]]:
-    yield 1, _named(mention)
+    yield 1, _label(mention)
     if mention["antecedent"]:
         verdict, probability = _VERDICTS[mention["right"]], mention["probability"]
-        link = f"{mention['pass']} → {_named(mention['antecedent'])}"
+        link = f"{mention['pass']} → {_label(mention['antecedent'])}"
         link += "" if probability is None else f", probability {probability:.2f}"
         yield 2, link + f" ({verdict})" * bool(verdict)
         if mention["evidence"]:
@@ -68,27 +69,27 @@ def _mention_lines(mention: _Record, in_full: bool) -> Iterator[tuple[int, str]]
         yield 2, "no antecedent" + ": no rule had a candidate" * (not mention["decisions"])
     for decision in mention["decisions"]:
         if in_full or not mention["antecedent"] or decision["pass"] == mention["pass"]:
-            yield from _decision_lines(decision, None if in_full else _MOST_REJECTED)
+            yield from _decision_lines(decision, None if in_full else _MAX_REJECTED)
 
 
-def _decision_lines(decision: _Record, most: int | None) -> Iterator[tuple[int, str]]:
+def _decision_lines(decision: _Record, limit: int | None) -> Iterator[tuple[int, str]]:
     if decision["note"]:
         yield 2, f"{decision['pass']}: {decision['note']}"
-    shown = decision["rejected"][:most]
+    shown = decision["rejected"][:limit]
     for candidate in shown:
-        yield 2, f"{decision['pass']} rejected {_named(candidate)}: {candidate['reason']}"
+        yield 2, f"{decision['pass']} rejected {_label(candidate)}: {candidate['reason']}"
     if more := len(decision["rejected"]) - len(shown):
         yield 2, f"{decision['pass']} rejected {more} more"
 
 
 def explanation_tables(documents: Iterable[_Record]) -> TableSet:
-    names = "document", "entity", "place", "mention", "pass", "antecedent", "verdict", "evidence"
-    columns = [Column(name, name, "count" if name == "entity" else "text") for name in names]
+    columns = text_columns("document") + count_columns("entity")
+    columns += text_columns("place", "mention", "pass", "antecedent", "verdict", "evidence")
     columns.append(Column("probability", "probability"))
     rows = [
         [
             *(document["id"], entity["number"], mention["place"], mention["text"], mention["pass"]),
-            mention["antecedent"] and _named(mention["antecedent"]),
+            mention["antecedent"] and _label(mention["antecedent"]),
             _VERDICTS[mention["right"]] or None,
             mention["evidence"],
             mention["probability"],

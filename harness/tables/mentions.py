@@ -5,25 +5,27 @@ from collections import Counter
 from scorer import Result
 from scorer.traits import MENTION_TYPES
 
-from ..analysis.mentions import ALL, Tally
-from .model import Column, Table, TableSet
+from ..analysis.mentions import ALL, DetectionCounts
+from .model import Column, Table, TableSet, count_columns, text_columns
 
+# How many head words each row lists.
+_HEADS = 3
 _SIDES = {"key": "Commonest misses", "response": "Commonest false alarms"}
 
 
-def mentions_tables(result: Result, total: Tally, most: int) -> TableSet:
-    tables = [_detection(total), *(_commonest(total, side, most) for side in _SIDES)]
+def mentions_tables(result: Result, total: DetectionCounts, limit: int) -> TableSet:
+    tables = [_detection(total), *(_commonest(total, side, limit) for side in _SIDES)]
     note = "Singletons count. A mention's type is that of its head's tag."
     return TableSet(tables, result.signature, [note], result.warnings)
 
 
-def _detection(total: Tally) -> Table:
+def _detection(total: DetectionCounts) -> Table:
     parts = [
         (Column(f"{match}_{part}", f"{match}\n{part}"), side, match)
         for match in ("head", "exact")
         for side, part in (("key", "recall"), ("response", "precision"))
     ]
-    columns = [Column("type", "type", "text"), *(Column(side, side, "count") for side in _SIDES)]
+    columns = text_columns("type") + count_columns(*_SIDES)
     rows = [
         [kind]
         + [total.counts[side, kind, ""] for side in _SIDES]
@@ -33,20 +35,16 @@ def _detection(total: Tally) -> Table:
     return Table("detection", columns + [part[0] for part in parts], rows, "Mention detection")
 
 
-def _commonest(total: Tally, side: str, most: int) -> Table:
+def _commonest(total: DetectionCounts, side: str, limit: int) -> Table:
     heads: dict[tuple[str, str], Counter[str]] = {}
-    for (own_side, form, tag, relation), count in sorted(total.unmatched.items()):
-        if own_side == side:
+    for (mention_side, form, tag, relation), count in sorted(total.unmatched.items()):
+        if mention_side == side:
             heads.setdefault((tag, relation), Counter())[form] = count
     rows = [
-        [*kind, forms.total(), ", ".join(f"{form} ({n})" for form, n in forms.most_common(3))]
-        for kind, forms in sorted(heads.items(), key=lambda item: -item[1].total())[:most]
+        [*kind, forms.total(), ", ".join(f"{form} ({n})" for form, n in forms.most_common(_HEADS))]
+        for kind, forms in sorted(heads.items(), key=lambda item: -item[1].total())[:limit]
     ]
-    columns = [
-        Column("tag", "head's tag", "text"),
-        Column("relation", "relation", "text"),
-        Column("count", "count", "count"),
-        Column("heads", "commonest heads", "text"),
-    ]
+    columns = [Column("tag", "head's tag", "text"), *text_columns("relation")]
+    columns += [*count_columns("count"), Column("heads", "commonest heads", "text")]
     name = _SIDES[side].removeprefix("Commonest ").replace(" ", "_")
     return Table(name, columns, rows, _SIDES[side], labels=2)

@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 
-from ..probes.suite import Outcome
-from .model import Column, Table, TableSet
+from ..probes.suite import ProbeResult
+from .model import Column, Table, TableSet, text_columns
 
-_SYSTEM, _FIGURE = Column("system", "system", "text"), Column("figure", "figure", "text")
+_LABELS = text_columns("system", "figure")
 _SCORE = Column("value", "value"), Column("interval", "95% interval", "interval")
 _RATIO = (
     Column("value", "feminine F1 / masculine F1", "coefficient"),
     Column("interval", "95% interval", "coefficient interval"),
 )
-_FAILURE = [Column(name, name, "text") for name in ("item", "expected", "given")]
+_FAILURE = text_columns("system", "item", "expected", "given")
 
 
-def probe_tables(outcomes: Sequence[tuple[str, Outcome]], examples: int) -> TableSet:
-    each = ([(name, figure) for figure in outcome.figures] for name, outcome in outcomes)
-    figures = [one for alike in zip(*each, strict=True) for one in alike]
+def probe_tables(results: Sequence[tuple[str, ProbeResult]], examples: int) -> TableSet:
+    by_system = ([(name, figure) for figure in result.figures] for name, result in results)
+    # Put the systems' values of each figure next to each other.
+    figures = [row for rows in zip(*by_system, strict=True) for row in rows]
     scores = [[name, *figure[:3]] for name, figure in figures if not figure.is_ratio]
     ratios = [[name, *figure[:3]] for name, figure in figures if figure.is_ratio]
-    failures = [[name, *one] for name, outcome in outcomes for one in outcome.failures[:examples]]
+    failures = [[name, *item] for name, result in results for item in result.failures[:examples]]
     tables = [
-        Table("figures", [_SYSTEM, _FIGURE, *_SCORE], scores, labels=2),
-        Table("ratios", [_SYSTEM, _FIGURE, *_RATIO], ratios, labels=2),
-        Table("failures", [_SYSTEM, *_FAILURE], failures, "Failed items", labels=2),
+        Table("figures", [*_LABELS, *_SCORE], scores, labels=2),
+        Table("ratios", [*_LABELS, *_RATIO], ratios, labels=2),
+        Table("failures", _FAILURE, failures, "Failed items", labels=2),
     ]
-    notes = [f"{name} failed {len(outcome.failures):,} items." for name, outcome in outcomes]
+    notes = [f"{name} failed {len(result.failures):,} items." for name, result in results]
     return TableSet([table for table in tables if table.rows], notes=notes)

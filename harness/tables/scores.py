@@ -8,12 +8,12 @@ from scorer.metrics import CONLL, METRICS
 from scorer.repair.record import summary
 
 from ..evaluation.breakdowns import By
-from .model import Column, Table, TableSet
+from ..evaluation.paired_folders import PairedFolders
+from .model import Column, Table, TableSet, text_columns
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..evaluation.paired_folders import PairedFolders
 
 _FAILURES_NAMED = 5
 _PARTS = {"recall": "R", "precision": "P", "f1": "F1"}
@@ -26,7 +26,7 @@ def value_of(metrics: Mapping[str, Score], name: str) -> float | None:
 
 
 def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Column]:
-    """CoNLL and the F1 of its parts; of metrics that were asked for, recall and precision too."""
+    """Return columns for CoNLL and its parts' F1, or for the chosen metrics' R, P and F1."""
     columns = [Column(f"{name}_f1", METRICS[name].title) for name in CONLL if not chosen]
     columns += [
         Column(f"{name}_{part}", f"{METRICS[name].title}\n{short}")
@@ -41,14 +41,11 @@ def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Colu
 def score_tables(result: Result, chosen: Sequence[str] = ()) -> TableSet:
     titles = {"recall": "recall", "precision": "precision", "f1": "F1"}
     columns = [Column("metric", "metric", "text"), *(Column(*pair) for pair in titles.items())]
-    rows = [
-        [METRICS[name].title]
-        + [
-            None if name == "conll" and part != "f1" else value_of(result.metrics, f"{name}_{part}")
-            for part in _PARTS
-        ]
-        for name in chosen or result.metrics
-    ]
+    rows = []
+    for name in chosen or result.metrics:
+        parts = METRICS[name].parts
+        values = [value_of(result.metrics, f"{name}_{p}") if p in parts else None for p in _PARTS]
+        rows.append([METRICS[name].title, *values])
     notes = failure_notes("The response", result)
     return TableSet([Table("metrics", columns, rows)], result.signature, notes, result.warnings)
 
@@ -56,7 +53,7 @@ def score_tables(result: Result, chosen: Sequence[str] = ()) -> TableSet:
 def failure_notes(system: str, result: Result) -> list[str]:
     notes = []
     if failed := result.failed:
-        names = ", ".join(failed[:_FAILURES_NAMED]) + ", …" * bool(failed[_FAILURES_NAMED:])
+        names = ", ".join(failed[:_FAILURES_NAMED]) + ", …" * (len(failed) > _FAILURES_NAMED)
         share = f"{len(failed):,} of {len(result.documents):,} documents"
         notes.append(f"{system} failed on {share}, which count as empty: {names}.")
     if repairs := [repair for document in result.documents for repair in document.repairs]:
@@ -64,7 +61,7 @@ def failure_notes(system: str, result: Result) -> list[str]:
     return notes
 
 
-def folders_tables(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> TableSet:
+def folders_tables(datasets: PairedFolders, chosen: Sequence[str] = ()) -> TableSet:
     columns = metric_columns(chosen)
     each = [(name, result.metrics) for name, result in datasets.results.items()]
     rows = [
@@ -72,25 +69,31 @@ def folders_tables(datasets: "PairedFolders", chosen: Sequence[str] = ()) -> Tab
         for name, metrics in (*each, ("(mean)", datasets.metrics))
     ]
     table = Table("datasets", [Column("dataset", "dataset", "text"), *columns], rows)
-    notes = [note for name, one in datasets.results.items() for note in failure_notes(name, one)]
+    notes = [note for item in datasets.results.items() for note in failure_notes(*item)]
     return TableSet([table], datasets.signature, notes, datasets.warnings)
 
 
 def breakdown_table(
     frame: "pl.DataFrame", by: By, chosen: Sequence[str], systems: int = 0, reference: int = 0
 ) -> Table:
-    """`systems` is how many rows each group has in a comparison, and 0 for a single result."""
-    import polars as pl
+    """Return the table that `--by` adds.
 
-    labels = [Column(name, name, "text") for name in ("corpus", by, "system") if name in frame]
-    figures = metric_columns(chosen)
-    if systems:
-        place = pl.int_range(pl.len())
-        theirs = pl.col("conll_f1").gather(place - place % systems + reference)
-        gain = pl.when(place % systems != reference).then(pl.col("conll_f1") - theirs)
-        frame = frame.with_columns(difference=gain)
-        figures.append(DIFFERENCE)
+    Args:
+        frame: The scores, from `breakdown`.
+        by: The property that they are grouped by.
+        chosen: The metrics to show.
+        systems: The number of rows in each group of a comparison, or 0 for a single result.
+        reference: The reference system's row within a group.
+    """
+    labels = text_columns(*(name for name in ("corpus", by, "system") if name in frame))
     size = [Column("documents", "docs", "count")] if by in ("genre", "document-length") else []
-    columns = [*labels, *size, *figures]
+    columns = [*labels, *size, *metric_columns(chosen)]
     rows = frame.select(column.name for column in columns).rows()
+    if systems:
+        scores = frame["conll_f1"].to_list()
+        for index, row in enumerate(rows):
+            base = scores[index - index % systems + reference]
+            is_absent = index % systems == reference or None in (scores[index], base)
+            rows[index] = *row, None if is_absent else scores[index] - base
+        columns.append(DIFFERENCE)
     return Table(f"by_{by}", columns, rows, f"By {by.replace('-', ' ')}", len(labels))

@@ -1,4 +1,4 @@
-// All that the user has chosen is in the URL, and the page is drawn from that alone.
+// The URL holds all of the page's state, and the page is drawn from it alone.
 class Address {
   // `page` has `draw(state)`, `place()`, which gives the scroll position, and `restore(place)`.
   constructor(page) {
@@ -55,5 +55,5 @@ class Address {
   }
 }
 
-// The index that a part of the URL gives, if it is one.
+// Parses a URL parameter as an index into `items`.
 const indexIn = (items, text, otherwise = 0) => (/^\d+$/.test(text) && items[+text] ? +text : otherwise);

@@ -3,14 +3,14 @@ class Cases {
   constructor(corpus, run) {
     this.groups = new Map();
     corpus.documents.forEach((text, at) => {
-      const [key, found] = judged(corpus, at, run), pronouns = new Set(text.pronouns);
+      const [key, found] = checkedSides(corpus, at, run), pronouns = new Set(text.pronouns);
       for (const mention of [...key, ...found].sort((a, b) => a.start - b.start)) {
         for (const error of mention.errors ?? []) this.add(`type:${data.types[error.type][0]}`, mention, true, error);
         if (mention.verdict) ["all", `genre:${text.genre}`].forEach((filter) => this.add(filter, mention, true));
         if (mention.rule) this.add(`pass:${mention.rule}`, mention, mention.verdict);
         if (!mention.side && pronouns.has(mention.index) && (mention.rank || verdictOn(mention))) {
           const form = wordsOf(mention, text).toLowerCase().replace(/^i$/, "I");
-          this.add(`pronoun:${form}`, mention.twin ?? mention, verdictOn(mention));
+          this.add(`pronoun:${form}`, mention.counterpart ?? mention, verdictOn(mention));
         }
       }
     });
@@ -48,7 +48,7 @@ function caseItem(one, changes) {
   const { text, start, end } = one.mention;
   const space = (at) => (text.gaps[at] || start === end ? " " : "");
   const marked = element("mark", wordsOf(one.mention, text));
-  const context = [spelt(text, start - 9, start) + space(start), marked, space(end) + spelt(text, end, end + 9)];
+  const context = [textBetween(text, start - 9, start) + space(start), marked, space(end) + textBetween(text, end, end + 9)];
   const remark = element("small", [text.id, remarkOn(one)].filter(Boolean).join(" · "));
   return element("li", address.link(changes, element("a", element("bdi", context), remark)));
 }
@@ -62,7 +62,7 @@ function drawCases(now, state) {
   const meaning = data.types.find(([name]) => filter === `type:${name}`)?.[1] ?? "";
   const hasRight = /^(pass|pronoun):/.test(filter);
   const draw = (one, at) => caseItem(one, changesForCase(one, at));
-  const more = inSteps(list, own, draw, 50, +state.shown || 50, (shown) => address.go({ shown }, { replace: true }));
+  const more = paginate(list, own, draw, 50, +state.shown || 50, (shown) => address.go({ shown }, { replace: true }));
   byId("cases").replaceChildren(
     element("h1", element("bdi", titleOf(filter)), " ", element("small", element("bdi", system))),
     element("p", hasRight ? [tab("wrong"), " · ", tab("right")] : `${counted(own.length, "case")}. ${meaning}`),

@@ -26,8 +26,8 @@ function coloured(made, number) {
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-// Fills `list` a step at a time, and gives the button for the next.
-function inSteps(list, items, draw, step, first = step, onMore = () => {}) {
+// Fills `list` with `step` items at a time, and returns the button that shows more.
+function paginate(list, items, draw, step, first = step, onMore = () => {}) {
   const more = element("button.more");
   const extend = (count) => {
     const from = list.children.length;

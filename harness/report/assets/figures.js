@@ -12,7 +12,7 @@ function table(name, heads, rows, shown = 8) {
   const body = element("tbody");
   const draw = ([first, ...rest]) => element("tr", element("th", { scope: "row" }, first), rest.map((cell) => element("td", cell)));
   const remember = (count) => address.go({ [name]: count }, { replace: true });
-  const more = inSteps(body, rows, draw, 100, +address.state[name] || shown, remember);
+  const more = paginate(body, rows, draw, 100, +address.state[name] || shown, remember);
   const head = element("tr", heads.map((one) => (one.scope ? one : element("th", { scope: "col" }, one))));
   return [element("div.scroll", element("table", element("thead", head), body)), more];
 }

@@ -1,4 +1,4 @@
-// A side is the key or a system: its mentions in text order, which know their entities.
+// Reads one side, the key or a system, as mentions in text order. Each refers to its entity.
 function readSide(text, rows, side) {
   const entities = new Map();
   const mentions = rows.map(([start, end, number, , rule, evidence, probability, rivals], index) => {
@@ -11,15 +11,15 @@ function readSide(text, rows, side) {
   return mentions;
 }
 
-function spelt(text, start, end) {
+function textBetween(text, start, end) {
   start = Math.max(0, start);
   const words = text.words.slice(start, end);
   return words.map((word, at) => (at ? text.gaps[start + at] : "") + word).join("").replace(/\s+/g, " ");
 }
 
 function wordsOf({ start, end }, text) {
-  if (end - start <= 14) return spelt(text, start, end) || "∅";
-  return `${spelt(text, start, start + 7)} … ${spelt(text, end - 5, end)}`;
+  if (end - start <= 14) return textBetween(text, start, end) || "∅";
+  return `${textBetween(text, start, start + 7)} … ${textBetween(text, end - 5, end)}`;
 }
 
 const quoted = (mention, text = mention.text) => `“${wordsOf(mention, text)}”`;

@@ -1,5 +1,5 @@
-// The text in a column for each side. Mentions are drawn and lit only near the screen, so that
-// nothing that the user does takes longer in a book than on a page.
+// The text in a column for each side. Mentions are drawn and highlighted only near the viewport,
+// so that a book responds as quickly as a short text.
 class Passage {
   static SECTION_WORDS = 400;
 
@@ -46,7 +46,7 @@ class Passage {
       this.observer.observe(section.box);
     }
     const opens = row.start && /\n\s*\n/.test(this.text.gaps[row.start]);
-    const plain = spelt(this.text, row.start, row.end);
+    const plain = textBetween(this.text, row.start, row.end);
     row.box = element(opens ? "div.row.opens" : "div.row", row.sides.map(() => element("div", { dir: "auto" }, plain)));
     const speaker = this.text.speakers[row.start];
     for (const cell of speaker ? row.box.children : []) cell.dataset.speaker = speaker;
@@ -148,13 +148,13 @@ class Passage {
     }
   }
 
-  // Gives the row's surroundings their true heights, as they must have before a scroll to it.
+  // Draws the sections around the row, so that their heights are right before scrolling to it.
   approach(row) {
     const { index } = row.section;
     for (const section of this.sections.slice(Math.max(0, index - 1), index + 2)) {
       if (!this.near.has(section)) {
         this.setNear(section, true);
-        // It is then told if the section is far after all.
+        // Observing it again reports whether the section is really near.
         this.observer.unobserve(section.box);
         this.observer.observe(section.box);
       }

@@ -1,16 +1,16 @@
 // A text with its entities, for its reader.
 const passage = new Passage(byId("text"));
-const selection = new Chooser(passage, (mention, options) => address.go({ mention: mention?.index }, options));
+const selection = new MentionSelector(passage, (mention, options) => address.go({ mention: mention?.index }, options));
 const address = new Address({ draw, place: () => passage.place(), restore: (place) => passage.restore(place) });
-const STRIP_STEPS = 200;
+const TIMELINE_STEPS = 200;
 let shown = {};
 
 // Where in the text an entity appears.
-function strip(entity, length) {
+function timeline(entity, length) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  const places = new Set(entity.map(({ start }) => Math.round((STRIP_STEPS * start) / length)));
+  const places = new Set(entity.map(({ start }) => Math.round((TIMELINE_STEPS * start) / length)));
   path.setAttribute("d", [...places].map((place) => `M${place} 0v1`).join(""));
-  svg.setAttribute("viewBox", `0 0 ${STRIP_STEPS} 1`);
+  svg.setAttribute("viewBox", `0 0 ${TIMELINE_STEPS} 1`);
   svg.setAttribute("preserveAspectRatio", "none");
   svg.ariaHidden = true;
   svg.append(path);
@@ -20,7 +20,7 @@ function strip(entity, length) {
 function castItem(entity) {
   const [first] = entity, { text } = first, [name, , type] = text.entities[first.number];
   const facts = element("small", [type, counted(entity.length, "mention")].filter(Boolean).join(" · "));
-  const bars = strip(entity, text.words.length);
+  const bars = timeline(entity, text.words.length);
   const choose = (event) => {
     const box = bars.getBoundingClientRect(), word = ((event.clientX - box.left) / box.width) * text.words.length;
     const nearest = () => entity.reduce((a, b) => (Math.abs(a.start - word) <= Math.abs(b.start - word) ? a : b));
@@ -40,7 +40,7 @@ function drawDocument(text, singletons) {
   shown = { text, singletons, mentions, buttons: new Map() };
   const title = `${entities.length.toLocaleString("en")} ${entities.length === 1 ? "entity" : "entities"}`;
   const source = element("p.note", text.failed ? `${text.system} failed on this text.` : `Found by ${text.system}.`);
-  byId("cast").replaceChildren(element("h2", title), source, list, inSteps(list, entities, castItem, 30));
+  byId("cast").replaceChildren(element("h2", title), source, list, paginate(list, entities, castItem, 30));
   byId("text-title").textContent = text.id;
   passage.show(text, [visible]);
   if (place) passage.restore(place);

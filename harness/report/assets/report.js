@@ -1,12 +1,12 @@
 // The report's three views, drawn from the URL.
 const passage = new Passage(byId("text"));
-const selection = new Chooser(passage, (mention, options) => address.go({ mention: nameOf(mention), case: null }, options));
+const selection = new MentionSelector(passage, (mention, options) => address.go({ mention: nameOf(mention), case: null }, options));
 const address = new Address({
   draw,
   place: () => (now.view === "text" ? passage.place() : { scroll: scrollY }),
   restore: (place) => (now.view === "text" ? passage.restore(place) : scrollTo(0, place.scroll)),
 });
-// What the URL comes to, and for each part of the page, what it was last drawn from.
+// The state parsed from the URL, and the values from which each part of the page was last drawn.
 let now = {};
 const drawnFrom = {};
 
@@ -60,7 +60,7 @@ function draw(state) {
 
 function drawText(state, isEntered) {
   const { corpus, corpusAt, documentAt, run, system } = now;
-  const text = corpus.documents[documentAt], sides = judged(corpus, documentAt, run);
+  const text = corpus.documents[documentAt], sides = checkedSides(corpus, documentAt, run);
   if (isNew("choices", corpusAt)) {
     byId("document").replaceChildren();
     for (const one of corpus.documents) byId("document").append(new Option(one.id, one.id));
@@ -80,7 +80,7 @@ function drawText(state, isEntered) {
   }
   if (isElsewhere) scrollTo(0, 0);
   const mention = sides["ks".indexOf(state.mention?.[0])]?.[+state.mention.slice(1)];
-  selection.show(mention, (one) => describeJudged(one, selection, system), { stay: isRedrawn && !isElsewhere });
+  selection.show(mention, (one) => describeVerdict(one, selection, system), { stay: isRedrawn && !isElsewhere });
   drawStepper(mention, state);
 }
 
@@ -88,7 +88,7 @@ function drawText(state, isEntered) {
 function drawStepper(mention, state) {
   const cases = now.cases.of(now.filter, now.outcome), start = mention?.start ?? -1;
   const after = firstWhere(cases, ({ mention: one }) => (one.document - now.documentAt || one.start - start) >= 0);
-  const isOwn = (at) => mention && cases[at] && [mention, mention.twin].includes(cases[at].mention);
+  const isOwn = (at) => mention && cases[at] && [mention, mention.counterpart].includes(cases[at].mention);
   const at = [+state.case, after, after + 1, after + 2].find(isOwn);
   const count = at === undefined ? counted(cases.length, "case") : `${at + 1} of ${cases.length}`;
   byId("step").textContent = `${count} · ${now.outcome === "right" ? "right " : ""}${titleOf(now.filter)}`;

@@ -1,5 +1,5 @@
 // Choosing a mention with the pointer or the keyboard, and the panel that describes it.
-class Chooser {
+class MentionSelector {
   // `go(mention, options)` puts a choice in the URL, after which `show` is called.
   constructor(passage, go) {
     Object.assign(this, { passage, go });
@@ -73,7 +73,7 @@ class Chooser {
   // `describe` gives the panel's opening paragraphs and its rows, each a term and what it is.
   show(mention, describe, { stay = false } = {}) {
     this.mention = mention;
-    this.passage.choose([mention, mention?.twin].filter(Boolean));
+    this.passage.choose([mention, mention?.counterpart].filter(Boolean));
     byId("panel").hidden = !mention;
     if (!mention) return;
     const [opening, rows] = describe(mention), outer = this.outerOf(mention);
@@ -82,7 +82,7 @@ class Chooser {
     const terms = every.flatMap(([term, what]) => (what ? [element("dt", term), element("dd", what)] : []));
     byId("detail").replaceChildren(element("h2", element("bdi", quoted(mention))), ...opening, element("dl", terms));
     byId("panel").scrollTop = 0;
-    const isSheet = getComputedStyle(byId("side")).position === "fixed";
-    if (!stay) this.passage.reveal(mention, isSheet ? byId("panel").getBoundingClientRect().top : innerHeight);
+    const isBottomPanel = getComputedStyle(byId("side")).position === "fixed";
+    if (!stay) this.passage.reveal(mention, isBottomPanel ? byId("panel").getBoundingClientRect().top : innerHeight);
   }
 }

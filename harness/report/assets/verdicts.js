@@ -9,17 +9,17 @@ const VERDICTS = [
 ];
 const MISSING = VERDICTS.at(-1);
 
-function judged(corpus, at, run) {
+function checkedSides(corpus, at, run) {
   const text = corpus.documents[at], own = text.runs[run];
   if (own.sides) return own.sides;
   const [key, found] = (own.sides = [text.key, own.mentions].map((rows, side) => readSide(text, rows, side)));
   found.forEach((mention, index) => {
-    Object.assign(mention, { document: at, verdict: VERDICTS[own.verdicts[index]], twin: key[own.twins[index]] });
-    if (mention.twin) mention.twin.twin = mention;
+    Object.assign(mention, { document: at, verdict: VERDICTS[own.verdicts[index]], counterpart: key[own.counterparts[index]] });
+    if (mention.counterpart) mention.counterpart.counterpart = mention;
   });
   for (const mention of key) {
     mention.document = at;
-    if (!mention.twin && (mention.entity.length > 1 || corpus.singletons)) mention.verdict = MISSING;
+    if (!mention.counterpart && (mention.entity.length > 1 || corpus.singletons)) mention.verdict = MISSING;
   }
   for (const [type, side, index, otherSide, other] of own.errors) {
     (own.sides[side][index].errors ??= []).push({ type, other: own.sides[otherSide]?.[other] });
@@ -27,9 +27,9 @@ function judged(corpus, at, run) {
   return own.sides;
 }
 
-const keyAndFound = (mention) => (mention.side ? [mention.twin, mention] : [mention, mention.twin]);
-const verdictOn = (mention) => mention.verdict ?? mention.twin?.verdict;
-const isLinked = (mention) => mention.entity.length > 1 || mention.twin?.entity.length > 1;
+const keyAndFound = (mention) => (mention.side ? [mention.counterpart, mention] : [mention, mention.counterpart]);
+const verdictOn = (mention) => mention.verdict ?? mention.counterpart?.verdict;
+const isLinked = (mention) => mention.entity.length > 1 || mention.counterpart?.entity.length > 1;
 
 function entityOf(mention) {
   const { text, entity, number, rank } = mention;
@@ -38,7 +38,7 @@ function entityOf(mention) {
   return [numberOf(mention), element("bdi", name), element("small", which)];
 }
 
-function describeJudged(mention, selection, system) {
+function describeVerdict(mention, selection, system) {
   const [key, found] = keyAndFound(mention), verdict = verdictOn(mention);
   const said = verdict
     ? element("p", element("span.fault", `${verdict.sign} ${verdict.name}. `), verdict.meaning)
@@ -55,7 +55,7 @@ function describeJudged(mention, selection, system) {
     ...(found?.antecedent ? selection.reasons(found) : []),
     ["Entity in the key", key && entityOf(key)],
     [`Entity of ${system}`, found && entityOf(found)],
-    [mention.side ? "The key's span" : "Span found", differs && selection.buttonTo(mention.twin)],
+    [mention.side ? "The key's span" : "Span found", differs && selection.buttonTo(mention.counterpart)],
     ["Counted as", errors.length > 0 && errors],
   ]];
 }
