@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from scorer import Document, Mention, traits
-from scorer.document import is_empty
-from scorer.formats.conllu_extras import BRIDGE, SPLIT_ANTECEDENT, links_in
-from scorer.formats.conllu_writer import all_nodes
+from scorer.document import BRIDGE, SPLIT_ANTECEDENT, all_nodes, is_empty
 
 COUNTS = (
     *("documents", "sentences", "words", "mentions", "entities", "singletons"),
@@ -50,8 +48,9 @@ def corpus_statistics(name: str, documents: Iterable[Document]) -> Statistics:
 
 
 def _counts(document: Document) -> dict[str, int]:
-    entities, links = document.entities, links_in(document)
+    entities, links = document.entities, document.entity_links
     mentions = sorted(chain(*entities), key=lambda m: (m.nodes[0], -len(m.nodes)))
+    plurals = {link.anaphor for link in links if link.kind == SPLIT_ANTECEDENT}
     offsets = {node: offset for offset, node in enumerate(all_nodes(document))}
     return {
         "documents": 1,
@@ -64,7 +63,7 @@ def _counts(document: Document) -> dict[str, int]:
         "gaps": sum(offsets[m.nodes[-1]] - offsets[m.nodes[0]] >= len(m.nodes) for m in mentions),
         "nested": sum(_are_nested(mentions)),
         "bridges": sum(link.kind == BRIDGE for link in links),
-        "split_antecedents": len({link.target for link in links if link.kind == SPLIT_ANTECEDENT}),
+        "split_antecedents": len(plurals),
     }
 
 

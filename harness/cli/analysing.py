@@ -12,7 +12,7 @@ from ..analysis import ablation
 from ..analysis.errors import find_errors
 from ..analysis.mentions import count_mentions
 from ..evaluation.evaluator import Evaluator
-from ..experiments.experiment import settings_for
+from ..evaluation.experiment import settings_for
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named, systems_named
 from ..tables.ablation import ablation_tables

@@ -8,17 +8,16 @@ from typer import Option
 from scorer.files import atomic_write
 
 from ..evaluation.breakdowns import trait_of
+from ..evaluation.experiment import run_experiment
 from ..evaluation.summary import SignificanceConfig
-from ..experiments.experiment import run_experiment
 from ..pipeline.settings import RunSettings
 from ..report.findings import gather
 from ..report.page import render
 from ..tables.citations import citations
 from ..tables.comparisons import comparison_tables
 from . import options
-from .printing import report_repairs, show_scores, warn
+from .printing import report_dry_run, report_repairs, show_scores, warn
 from .runs import named_corpora, open_runner, sample_notes
-from .usage import report_dry_run
 
 _Significance = Annotated[bool, Option(help="Compute confidence intervals and p-values.")]
 _Baseline = Annotated[

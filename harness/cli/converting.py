@@ -7,8 +7,9 @@ from typer import Argument, Option
 from scorer import InputError
 from scorer.conversion import Conversion
 from scorer.formats.lines import STDIN
-from scorer.formats.names import CONLLU, WRITTEN, stem, written_format
+from scorer.formats.names import CONLLU, stem
 from scorer.formats.reading import read_documents
+from scorer.formats.table import WRITABLE, output_format
 from scorer.problems import Log, quoted
 
 from ..analysis.statistics import corpus_statistics
@@ -17,18 +18,13 @@ from ..tables.statistics import statistics_record, statistics_tables
 from . import options
 from .printing import show, warn
 
+_FORMAT_HELP = f"One of: {', '.join(WRITABLE)}.  [default: from -o, or else conllu]"
+
 
 def convert(
     input: Annotated[str, Argument(metavar="INPUT", help=options.CORPUS_HELP)],
     output: options.OutputOption = None,
-    format: Annotated[
-        str | None,
-        Option(
-            "--format",
-            metavar="FORMAT",
-            help=f"One of: {', '.join(WRITTEN)}.  [default: from -o, or else conllu]",
-        ),
-    ] = None,
+    format: Annotated[str | None, Option("--format", metavar="FORMAT", help=_FORMAT_HELP)] = None,
     key: Annotated[
         str | None, Option(metavar="FILE|NAME", help="Copy the input's entities onto this CoNLL-U.")
     ] = None,
@@ -50,16 +46,12 @@ def convert(
       harness convert predicted.jsonlines --key gold.conllu -o out.conllu
     """
 
-    if format not in (None, *WRITTEN):
-        raise InputError(
-            f"{quoted(str(format))} cannot be written. Choose from {', '.join(WRITTEN)}."
-        )
+    if format not in (None, *WRITABLE):
+        choices = ", ".join(WRITABLE)
+        raise InputError(f"{quoted(str(format))} cannot be written. Choose from {choices}.")
     log, target = Log(strict), output or STDIN
-    conversion = Conversion(
-        format or (CONLLU if target == STDIN else written_format(target)),
-        drop_singletons,
-        heads_only,
-    )
+    format = format or (CONLLU if target == STDIN else output_format(target))
+    conversion = Conversion(format, drop_singletons, heads_only)
     documents = read_documents(locate(input), log, input_format, is_key=False)
     conversion.write(documents, target, log, read_documents(locate(key), log) if key else None)
     warn(log.warnings)

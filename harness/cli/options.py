@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from typer import Argument, Option
 
 from scorer import InputError
-from scorer.formats.names import FORMATS
+from scorer.formats.table import FORMATS
 from scorer.metrics import METRICS
 from scorer.problems import quoted
 from scorer.settings import Average, Heads, Match, Settings, Zeros
@@ -28,12 +28,9 @@ PARSER_HELP = "english, a trained parser's folder or a UDPipe 1 model."
 _SYSTEM = "A resolver's name, a name with options such as sieve:window=2, or a .py file"
 
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]
-SystemsArgument = Annotated[
-    list[str], Argument(metavar="SYSTEM", help=f"{_SYSTEM}; or a file of predictions.")
-]
-SystemArgument = Annotated[
-    str, Argument(metavar="SYSTEM", help=f"{_SYSTEM}; or a file of predictions.")
-]
+_SYSTEM_OR_FILE = f"{_SYSTEM}; or a file of predictions."
+SystemsArgument = Annotated[list[str], Argument(metavar="SYSTEM", help=_SYSTEM_OR_FILE)]
+SystemArgument = Annotated[str, Argument(metavar="SYSTEM", help=_SYSTEM_OR_FILE)]
 ResolverArgument = Annotated[str, Argument(metavar="SYSTEM", help=f"{_SYSTEM}.")]
 ResolverOption = Annotated[str, Option("--resolver", metavar="SYSTEM", help=f"{_SYSTEM}.")]
 TreesOption = Annotated[
@@ -100,9 +97,8 @@ def metric_names(text: str | None) -> list[str]:
     names = [name.strip().lower() for name in text.split(",")] if text is not None else []
     for name in names:
         if name not in METRICS:
-            raise InputError(
-                f"there is no metric {quoted(name)}. Choose from {', '.join(METRICS)}."
-            )
+            choices = ", ".join(METRICS)
+            raise InputError(f"there is no metric {quoted(name)}. Choose from {choices}.")
     return list(dict.fromkeys(names))
 
 

@@ -1,4 +1,4 @@
-"""Prints a command's results to stdout, and its warnings and progress to stderr."""
+"""Prints a command's results to stdout, and its warnings, usage and progress to stderr."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from scorer.formats.lines import FilePath
 from scorer.problems import printable
@@ -22,6 +22,8 @@ from .options import Format
 
 # The time left is estimated from the progress within this period, as a document may take minutes.
 _SPEED_ESTIMATE_SECONDS = 3600
+# For each resolver's name, a count of each unit, such as requests or input tokens.
+Usage: TypeAlias = Mapping[str, Mapping[str, int]]
 
 
 @contextmanager
@@ -65,6 +67,25 @@ def report_repairs(system: str, repairs: Iterable[Mapping[str, Any]]) -> None:
         place = f"{system}, document '{repair['document']}', word {repair['word'] + 1}"
         line = f"repaired: {place}: {repair['kind']}: {repair['detail']}"
         print(printable(line), file=sys.stderr)
+
+
+def _usage_lines(usage: Usage) -> Iterator[str]:
+    for name, counts in usage.items():
+        yield printable(f"{name}: " + ", ".join(f"{unit} {n:,}" for unit, n in counts.items()))
+
+
+def report_usage(usage: Usage) -> None:
+    for line in _usage_lines(usage):
+        print(f"used by {line}", file=sys.stderr)
+
+
+def report_dry_run(usage: Usage, as_json: bool) -> None:
+    if as_json:
+        print_json({"dry_run": usage})
+    else:
+        for line in _usage_lines(usage):
+            print(f"to be sent for {line}")
+        print("Nothing was sent." if usage else "No system here sends requests.")
 
 
 def print_json(fields: Mapping[str, Any]) -> None:

@@ -12,9 +12,8 @@ from ..pipeline.pipeline import total_usage
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import systems_named
 from . import options
-from .printing import show
+from .printing import report_dry_run, show
 from .runs import open_runner
-from .usage import report_dry_run
 
 
 @options.with_run_settings

@@ -12,7 +12,8 @@ from typer import Argument, Option
 from scorer import InputError
 from scorer.files import atomic_write
 from scorer.formats.conllu_writer import concatenate
-from scorer.formats.names import format_by_name, unpacked_name
+from scorer.formats.names import unpacked_name
+from scorer.formats.table import format_by_name
 from scorer.problems import Log, Place, quoted
 
 from ..analysis import explanation
@@ -24,21 +25,18 @@ from ..plugins.systems import resolver_named
 from ..tables.explanations import explanation_tables, outline
 from ..writers import render_output, with_new_trees
 from . import options
-from .printing import print_json, show, warn
+from .printing import print_json, report_dry_run, show, warn
 from .resolve_formats import writer_for
 from .runs import open_run
-from .usage import report_dry_run
 
 _OutputFormat: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
 _Sources: TypeAlias = Iterable[Source | InputError]
-_BY_EXTENSION: dict[str | None, str] = {
-    "conllu": "conllu",
-    "json": "jsonl",
-    "conll-2012": "conll-2012",
-}
+# The format that is written for each format that an extension may name.
+_BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
 # These formats lose information, so they may never overwrite the input.
 _LOSSY_FORMATS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
+_Parser = Annotated[str, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
 
 
@@ -100,7 +98,8 @@ def _refuse_to_overwrite(inputs: Sequence[str], output: Path) -> None:
 
 def _format_for(output: str | None) -> str:
     suffix = Path(unpacked_name(output or "")).suffix.lower()
-    if format := _BY_EXTENSION.get(format_by_name(output or "")) or _LOSSY_FORMATS.get(suffix):
+    named = format_by_name(output or "") or ""
+    if format := _BY_EXTENSION.get(named) or _LOSSY_FORMATS.get(suffix):
         return format
     if suffix:
         cause = "this extension names no format that is written here."
@@ -113,10 +112,7 @@ def _format_for(output: str | None) -> str:
 def parse(
     inputs: _Inputs,
     settings: RunSettings,
-    parser: Annotated[
-        str,
-        Option("--parser", metavar="PARSER", help=options.PARSER_HELP),
-    ] = "english",
+    parser: _Parser = "english",
     output: options.OutputOption = None,
 ) -> None:
     """Write CoNLL-U with lemmas, tags and trees.

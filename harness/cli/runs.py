@@ -15,8 +15,7 @@ from ..pipeline.executors import processes
 from ..pipeline.pipeline import Run, total_usage
 from ..pipeline.settings import RunSettings
 from .command import stdout_to_stderr
-from .printing import progress_bar
-from .usage import report_usage
+from .printing import progress_bar, report_usage
 
 _SAMPLE_NOTE = (
     "The bundled sample is a small, model-labelled demonstration. For figures that mean "

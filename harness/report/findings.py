@@ -14,6 +14,7 @@ from ..analysis.errors import DocumentErrors, document_errors, error_profile
 from ..evaluation.aligned_output import align_outputs
 from ..evaluation.comparison import Comparison
 from ..evaluation.evaluator import Evaluator
+from ..evaluation.experiment import EvaluatorFactory, checked_systems, evaluate_all, warnings_of
 from ..evaluation.summary import (
     RunResult,
     ScoredDocument,
@@ -22,8 +23,7 @@ from ..evaluation.summary import (
     score_output,
     summarise,
 )
-from ..experiments.experiment import EvaluatorFactory, checked_systems, evaluate_all, warnings_of
-from ..experiments.system_specs import RunnableSystem
+from ..evaluation.system_specs import RunnableSystem
 from ..pipeline.inputs import PreparedDocument
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import System
@@ -64,18 +64,17 @@ def gather(
     entries, runs = evaluate_all(checked, corpora, settings, open_evaluator, examine)
     warnings = warnings_of(runs.values())
     comparisons = [
-        summarise(entries, replace(tests, baseline=index), warnings, list(corpora))
-        for index in range(len(entries))
+        summarise(entries, replace(tests, baseline=i), warnings, list(corpora))
+        for i in range(len(entries))
     ]
     runnable = [
-        {"name": by_corpus[0].name, "system": index}
-        for index, spec in enumerate(checked)
+        {"name": by_corpus[0].name, "system": i}
+        for i, spec in enumerate(checked)
         for by_corpus in (spec.systems if isinstance(spec, RunnableSystem) else ())
     ]
     named = [{"name": name, **data} for name, data in zip(corpora, corpus_data, strict=True)]
-    return ReportData(
-        comparisons, tests.reference([entry.name for entry in entries]), runnable, named
-    )
+    reference = tests.reference([entry.name for entry in entries])
+    return ReportData(comparisons, reference, runnable, named)
 
 
 def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _DocumentData:
@@ -92,9 +91,7 @@ def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _Document
         "id": prepared.name,
         "genre": key.document.genre,
         "key": rows_of(numbers, {}),
-        "pronouns": [
-            index for index, mention in enumerate(numbers) if pronoun_of(document, mention)
-        ],
+        "pronouns": [i for i, mention in enumerate(numbers) if pronoun_of(document, mention)],
         "names": {
             numbers[entity[0]]: name.text
             for entity in key.headed.entities
@@ -110,18 +107,18 @@ def _corpus(run: Evaluator, systems: Sequence[System], documents: Sequence[_Docu
         return run.result(scores).metrics["conll"].f1
 
     runs = []
-    for index, system in enumerate(systems):
-        scores = [document.scored[index].score for document in documents]
+    for i, system in enumerate(systems):
+        scores = [document.scored[i].score for document in documents]
         genres: dict[str, list[DocumentScore]] = {}
         for score in scores:
             genres.setdefault(score.genre or "", []).append(score)
-        gains = error_profile(run, system, [document.errors[index] for document in documents]).gains
+        gains = error_profile(run, system, [document.errors[i] for document in documents]).gains
         runs.append(
             {
                 "gains": [gains[kind] for kind in ERROR_TYPES],
                 "genres": [[name, conll(group)] for name, group in genres.items() if name],
                 "documents": [conll([score]) for score in scores],
-                "failed": [index for index, score in enumerate(scores) if score.failed],
+                "failed": [i for i, score in enumerate(scores) if score.failed],
             }
         )
     texts = [document.text for document in documents if document.text]

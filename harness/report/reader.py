@@ -11,6 +11,7 @@ from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
 from ..products.cast import cast_of
 from .passages import Data, number_entities, reasons_of, rows_of, text_of
+from .templates import render_template
 
 
 class Draft(NamedTuple):
@@ -41,9 +42,6 @@ def page_data(prepared: PreparedDocument, output: Output) -> Data:
 
 
 def render(pages: Iterable[Data]) -> str:
-    # Imported here, since Jinja would add a tenth to the start-up of `harness resolve`.
-    from .templates import render_template
-
     documents = list(pages)
     return render_template("reader.html", documents=documents, data=documents)
 

@@ -48,7 +48,7 @@ def verdict_data(
             return RIGHT if other and key[other] == key[matches[mention]] else WRONG_LINK
         return MISSED_LINK if checker.had_antecedent(mention) else RIGHT
 
-    places = {mention: index for index, mention in enumerate(key)}
+    places = {mention: i for i, mention in enumerate(key)}
     return {
         "mentions": rows_of(_relabelled(numbers, counterparts, key), reasons),
         "counterparts": [
@@ -65,14 +65,9 @@ def _wrong_spans(
 ) -> dict[Mention, Mention]:
     has_heads = "first-node" not in aligned.key.headed.sources | aligned.headed.sources
     by_nodes = {aligned.output.response_mentions.get(m, m).nodes: m for m in mentions}
-        aligned.output.response_mentions.get(mention, mention).nodes: mention for mention in number
-    }
-    wrong_spans = ErrorAnalysis(checker.alignment, True, has_heads).errors()
-    return {
-        by_nodes[e.other.nodes]: e.mention
-        for e in wrong_spans
-        if e.other and e.type == error_types.WRONG_SPAN
-    }
+    errors = ErrorAnalysis(checker.alignment, True, has_heads).errors()
+    wrong_spans = (error for error in errors if error.type == error_types.WRONG_SPAN)
+    return {by_nodes[error.other.nodes]: error.mention for error in wrong_spans if error.other}
 
 
 def _relabelled(
@@ -95,7 +90,7 @@ def _relabelled(
 
 def _cases(errors: Iterable[LocatedError], *sides: Iterable[Mention]) -> list[list[int]]:
     """Return each error as its type, then the side and index of each of its mentions."""
-    places = [{(m.start, m.end): index for index, m in enumerate(side)} for side in sides]
+    places = [{(m.start, m.end): i for i, m in enumerate(side)} for side in sides]
     cases = []
     for error in sorted(errors, key=lambda error: error.mention.start):
         cases.append(case := [ERROR_TYPES.index(error.type)])

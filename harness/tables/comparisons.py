@@ -6,7 +6,7 @@ from typing import Any
 
 from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, Pair, SystemResult
 from .model import Column, Estimate, Table, TableSet, count_columns
-from .scores import DIFFERENCE, failure_notes, metric_columns, value_of
+from .scores import DIFFERENCE, column_value, failure_notes, metric_columns
 
 _SYSTEM = Column("system", "system", "text")
 _TIME = Column("seconds", "time", "seconds")
@@ -56,10 +56,10 @@ def _systems_table(comparison: Comparison, chosen: Sequence[str]) -> Table:
 
 
 def _scores(comparison: Comparison, name: str) -> list[Estimate | None]:
-    metric, _, part = name.partition("_")
+    metric, _, part = name.rpartition("_")
 
     def estimate(system: SystemResult) -> Estimate | None:
-        if (mean := value_of(system.metrics, name)) is None:
+        if (mean := column_value(system.metrics, name)) is None:
             return None
         is_significant = name == "conll_f1" and system.differs
         return Estimate(mean, system.sd[metric][part] if system.sd else None, is_significant)

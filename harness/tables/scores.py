@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from scorer import Result, Score
 from scorer.metrics import CONLL, METRICS
 from scorer.repair.record import summary
+from scorer.result import value_of
 
 from ..evaluation.breakdowns import By
 from ..evaluation.paired_folders import PairedFolders
@@ -20,9 +21,9 @@ _PARTS = {"recall": "R", "precision": "P", "f1": "F1"}
 DIFFERENCE = Column("difference", "Δ", "difference")
 
 
-def value_of(metrics: Mapping[str, Score], name: str) -> float | None:
-    metric, _, part = name.partition("_")
-    return getattr(metrics[metric], part) if metrics[metric].has(part) else None
+def column_value(metrics: Mapping[str, Score], column: str) -> float | None:
+    """Return the figure for a column such as `muc_f1`, or None if there is none."""
+    return value_of(metrics, *column.rsplit("_", 1))
 
 
 def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Column]:
@@ -40,12 +41,11 @@ def metric_columns(chosen: Sequence[str], marks_best: bool = False) -> list[Colu
 
 def score_tables(result: Result, chosen: Sequence[str] = ()) -> TableSet:
     titles = {"recall": "recall", "precision": "precision", "f1": "F1"}
-    columns = [Column("metric", "metric", "text"), *(Column(*pair) for pair in titles.items())]
-    rows = []
-    for name in chosen or result.metrics:
-        parts = METRICS[name].parts
-        values = [value_of(result.metrics, f"{name}_{p}") if p in parts else None for p in _PARTS]
-        rows.append([METRICS[name].title, *values])
+    columns = [*text_columns("metric"), *(Column(*pair) for pair in titles.items())]
+    rows = [
+        [METRICS[name].title, *(value_of(result.metrics, name, part) for part in _PARTS)]
+        for name in chosen or result.metrics
+    ]
     notes = failure_notes("The response", result)
     return TableSet([Table("metrics", columns, rows)], result.signature, notes, result.warnings)
 
@@ -65,7 +65,7 @@ def folders_tables(datasets: PairedFolders, chosen: Sequence[str] = ()) -> Table
     columns = metric_columns(chosen)
     each = [(name, result.metrics) for name, result in datasets.results.items()]
     rows = [
-        [name, *(value_of(metrics, column.name) for column in columns)]
+        [name, *(column_value(metrics, column.name) for column in columns)]
         for name, metrics in (*each, ("(mean)", datasets.metrics))
     ]
     table = Table("datasets", [Column("dataset", "dataset", "text"), *columns], rows)
@@ -88,12 +88,11 @@ def breakdown_table(
     labels = text_columns(*(name for name in ("corpus", by, "system") if name in frame))
     size = [Column("documents", "docs", "count")] if by in ("genre", "document-length") else []
     columns = [*labels, *size, *metric_columns(chosen)]
-    rows = frame.select(column.name for column in columns).rows()
-    if systems:
-        scores = frame["conll_f1"].to_list()
-        for index, row in enumerate(rows):
-            base = scores[index - index % systems + reference]
-            is_absent = index % systems == reference or None in (scores[index], base)
-            rows[index] = *row, None if is_absent else scores[index] - base
-        columns.append(DIFFERENCE)
+    records = frame.to_dicts()
+    for index, record in enumerate(records if systems else ()):
+        base = records[index - index % systems + reference]
+        if record is not base and None not in (record["conll_f1"], base["conll_f1"]):
+            record["difference"] = record["conll_f1"] - base["conll_f1"]
+    columns += [DIFFERENCE] if systems else []
+    rows = [[record.get(column.name) for column in columns] for record in records]
     return Table(f"by_{by}", columns, rows, f"By {by.replace('-', ' ')}", len(labels))
