@@ -12,6 +12,8 @@ from .support import INPUTS, ROOT, SAMPLE
 
 PATTERNS = "README.md", "CHANGELOG.md", "docs/**/*.md", "reports/*.md"
 PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
+# Files that the reader is told to create.
+EXAMPLE_FILES = {"scorer/metrics/whole.py", "scorer/formats/columns.py"}
 
 
 def test_the_python_examples(tmp_path, monkeypatch, capsys):
@@ -58,3 +60,10 @@ def test_the_scoring_page_has_every_option_of_score_with_its_values():
             assert row, flag
             values = getattr(parameter.type, "choices", ())
             assert [value for value in values if f"`{value}`" not in row] == [], flag
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_named_source_files_exist(page):
+    pattern = r"[` ]((?:scorer|resolvers|harness|scripts|tests|docs)/[a-z_/]*(?:\.py|/))[` \n]"
+    paths = set(re.findall(pattern, page.read_text(encoding="utf-8"))) - EXAMPLE_FILES
+    assert [path for path in paths if not (ROOT / path).exists()] == []
