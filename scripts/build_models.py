@@ -16,11 +16,11 @@ import scorer
 from resolvers.neural import SHIPPED
 
 # The texts of these genres are for non-commercial use only.
-CLOSED_GENRES = ("whow", "fiction", "essay", "letter", "podcast")
+NON_COMMERCIAL_GENRES = ("whow", "fiction", "essay", "letter", "podcast")
 
 
 def open_part(source: Path, target: Path) -> Path:
-    scorer.write((one for one in scorer.read(source) if one.genre not in CLOSED_GENRES), target)
+    scorer.write((d for d in scorer.read(source) if d.genre not in NON_COMMERCIAL_GENRES), target)
     return target
 
 
@@ -28,7 +28,7 @@ def commands(data: Path, scratch: Path) -> dict[str, list[object]]:
     gum = open_part(data / "gum/train.conllu", scratch / "gum-train-open.conllu")
     gum_dev = open_part(data / "gum/en_gum-ud-dev.conllu", scratch / "gum-dev-open.conllu")
     ewt, litbank = data / "ewt", data / "litbank"
-    # GUM's fiction is closed, so a third of LitBank teaches dialogue and narrative in its place.
+    # GUM's fiction is non-commercial, so a third of LitBank supplies dialogue and narrative.
     fiction = scratch / "litbank-train-third"
     fiction.mkdir()
     for path in sorted((litbank / "train").iterdir())[::3]:
@@ -53,9 +53,9 @@ def main(data: Path, names: list[str]) -> None:
     with TemporaryDirectory() as scratch:
         # The three models then share one pass of the encoder.
         environment = {"HARNESS_VECTORS": str(Path(scratch, "vectors")), **os.environ}
-        each = commands(data, Path(scratch))
-        for name in names or each:
-            arguments = ["-m", "harness", "train", *each[name], "-o", SHIPPED / name]
+        by_model = commands(data, Path(scratch))
+        for name in names or by_model:
+            arguments = ["-m", "harness", "train", *by_model[name], "-o", SHIPPED / name]
             subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=True)
 
 

@@ -33,9 +33,9 @@ def labelled_attachment(path: Path) -> float:
         return ((word.parent, word.deprel.partition(":")[0]) for word in document.words)
 
     right = [
-        one == other
+        expected == found
         for gold in scorer.read(path)
-        for one, other in zip(arcs(gold), arcs(parsed(gold)), strict=True)
+        for expected, found in zip(arcs(gold), arcs(parsed(gold)), strict=True)
     ]
     return sum(right) / len(right)
 
@@ -47,15 +47,15 @@ def sentence_f1(path: Path) -> float:
             for start, end, *_ in document.sentences
         }
 
-    written = (one for one in scorer.read(path) if one.genre not in SPOKEN_GENRES)
+    written = (document for document in scorer.read(path) if document.genre not in SPOKEN_GENRES)
     pairs = [(spans(gold), spans(parsed(gold.text))) for gold in written]
     return sum(2 * len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
 
 
 def mixed_entities(path: Path, resolver: str) -> tuple[int, int]:
-    """Of the entities that hold a *he* or a *she*: those that hold both, and all."""
+    """Count the entities that have both a *he* and a *she*, and those that have either."""
     families = [
-        {PRONOUNS[text].family for one in entity if (text := one["text"].lower()) in PRONOUNS}
+        {PRONOUNS[text].family for m in entity if (text := m["text"].lower()) in PRONOUNS}
         for record in harness.resolve(path, resolver)
         for entity in record["entities"]
     ]

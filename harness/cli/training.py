@@ -14,7 +14,7 @@ from scorer.settings import Settings
 from ..evaluation.evaluator import Evaluator
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named
-from ..training.teaching import Plan, train_parser, train_resolver
+from ..training.train import Plan, train_parser, train_resolver
 from . import options
 from .command import stdout_to_stderr
 from .printing import warn

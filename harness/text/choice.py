@@ -39,6 +39,6 @@ def _load(path: Path, state_of_files: object) -> Parser:
         return UDPipe(str(path))
     neural.require("the built-in parser")
     # Imported here, since it needs the optional torch.
-    from .biaffine.parsing import BiaffineParser
+    from resolvers.neural.parser.parsing import BiaffineParser
 
     return BiaffineParser.read(path)

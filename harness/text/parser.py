@@ -1,23 +1,12 @@
 """The interface of a parser."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol
 
+from resolvers.neural.parser import Columns, Paragraph, Token
 from scorer import Document
 
-# A word's ten CoNLL-U columns.
-Columns: TypeAlias = Sequence[str]
-
-
-class Token(NamedTuple):
-    """A token of the text with its words, of which a multiword token has several."""
-
-    form: str
-    words: Sequence[Columns]
-
-
-# A paragraph's sentences.
-Paragraph: TypeAlias = Sequence[Sequence[Token]]
+__all__ = ["Columns", "Paragraph", "Parser", "Token"]
 
 
 class Parser(Protocol):

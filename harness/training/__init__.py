@@ -1,1 +1,1 @@
-"""Examples, and the run of a resolver's `train`."""
+"""Training: corpora as examples, and the calls to a resolver's or the parser's `train`."""

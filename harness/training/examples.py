@@ -10,15 +10,15 @@ from typing import IO, Any, NamedTuple, TypeVar, overload
 from resolvers import Example, Examples, Resolution
 from resolvers.english.detection import Detection, MentionOptions
 from scorer import Result
-from scorer.key import Key
-from scorer.problems import FullLog
+from scorer.key import PreparedKey
+from scorer.problems import CollectingLog
 from scorer.settings import Settings
 
-from ..evaluation.grading import Graded
-from ..evaluation.scored_run import ScoredRun
-from ..pipeline import blindness
-from ..pipeline.stage import Stage
-from ..pipeline.trial import Trial
+from ..evaluation.aligned_output import AlignedOutput
+from ..evaluation.evaluator import Evaluator
+from ..pipeline.inference import ResolverInput
+from ..pipeline.inputs import PreparedDocument
+from ..pipeline.strip_gold import gold_entities, gold_mentions
 from ..plugins.loading import TREES
 
 T = TypeVar("T")
@@ -44,25 +44,16 @@ class OnDisk(Sequence[T]):
     def __getitem__(self, at: slice) -> list[T]: ...
     def __getitem__(self, at: int | slice) -> T | list[T]:
         if isinstance(at, slice):
-            return [self[one] for one in range(len(self))[at]]
+            return [self[index] for index in range(len(self))[at]]
         self._file.seek(self._starts[at])
         item: T = pickle.load(self._file)
         return item
 
 
-def card_of(run: ScoredRun, documents: int) -> dict[str, Any]:
-    """What a model records of a corpus. The hash is the one in signatures."""
-    inputs = run.inputs
-    return {
-        "name": Path(str(run.corpus)).name,
-        "documents": documents,
-        "hash": inputs.pop("key"),
-        **inputs,
-    }
-
-
 class _Scorable(NamedTuple):
-    stage: Stage
+    """What is needed to score a resolution of an example."""
+
+    inputs: ResolverInput
     given: Detection
     settings: Settings
 
@@ -73,31 +64,36 @@ class StoredExamples(OnDisk[Example], Examples):
         self.corpora: list[dict[str, Any]] = []
         self._scorable = OnDisk[_Scorable](file)
 
-    def add(self, run: ScoredRun, needs: frozenset[str], options: MentionOptions | None) -> None:
+    def add(self, run: Evaluator, needs: frozenset[str], options: MentionOptions | None) -> None:
+        """Add a corpus's documents, as a resolver with these needs and options would get them."""
         before = len(self)
         for example, scorable in run.each([], partial(_example, needs, options), TREES in needs):
             if example.document.forms:
                 self.append(example)
                 self._scorable.append(scorable)
+        # The signature starts with the kind of match and the treatment of singletons.
         self.scoring = "|".join(run.signature([]).split("|")[:2])
-        self.corpora.append(card_of(run, len(self) - before))
+        inputs = run.inputs
+        card = {"name": Path(str(run.corpus)).name, "documents": len(self) - before}
+        # The hash is the one in signatures.
+        self.corpora.append(card | {"hash": inputs.pop("key")} | inputs)
 
     def score(self, resolutions: Iterable[Resolution]) -> float:
         scores, settings = [], Settings()
-        for (stage, given, settings), resolution in zip(self._scorable, resolutions, strict=True):
-            key = Key(stage.document, settings, FullLog())
-            scores.append(Graded(key, stage.output("the model", given, resolution)).score())
+        for (inputs, given, settings), resolution in zip(self._scorable, resolutions, strict=True):
+            key = PreparedKey(inputs.document, settings, CollectingLog())
+            scores.append(AlignedOutput(key, inputs.output("the model", given, resolution)).score())
         return Result(settings, scores).metrics["conll"].f1
 
 
 def _example(
-    needs: frozenset[str], options: MentionOptions | None, trial: Trial
+    needs: frozenset[str], options: MentionOptions | None, prepared: PreparedDocument
 ) -> tuple[Example, _Scorable]:
-    stage = trial.stage(needs)
-    given = stage.mentions(options)
-    gold = blindness.headed_gold(trial.document, trial.parsed, trial.log, trial.scoring.heads)
-    # A resolver sees no empty nodes, so it is taught only the mentions that words head.
-    words_of = {own: words for words, own in blindness.gold_mentions(gold).items()}
+    inputs = prepared.resolver_input(needs)
+    given = inputs.mentions(options)
+    gold = gold_entities(prepared.document, prepared.parsed, prepared.log, prepared.scoring.heads)
+    # A resolver sees no empty nodes, so it is trained only on mentions whose head is a word.
+    words_of = {mention: words for words, mention in gold_mentions(gold).items()}
     entities = (tuple(words_of[m] for m in entity if m in words_of) for entity in gold)
-    example = Example(stage.blind, given.mentions, [entity for entity in entities if entity])
-    return example, _Scorable(stage, given, trial.scoring)
+    example = Example(inputs.stripped, given.mentions, [entity for entity in entities if entity])
+    return example, _Scorable(inputs, given, prepared.scoring)

@@ -1,4 +1,4 @@
-"""What the trained resolver and the parser share: the encoder, model folders and fitting.
+"""The encoder, model folders, the training loop, and the parser that shares them with `learned`.
 
 This module itself loads no heavy library.
 """
@@ -17,6 +17,7 @@ def is_installed() -> bool:
     return all(find_spec(name) for name in ("torch", "transformers", "safetensors"))
 
 
-def require(user: str) -> None:
+def require(feature: str) -> None:
+    """Raise an error that names `feature` if the extra is not installed."""
     if not is_installed():
-        raise InputError(f"{user} needs torch and transformers. {INSTALL}")
+        raise InputError(f"{feature} needs torch and transformers. {INSTALL}")

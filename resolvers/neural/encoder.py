@@ -1,11 +1,12 @@
-"""Vectors for the pieces of a text, from a frozen transformer."""
+"""Vectors for the subword pieces of a text, from a frozen transformer."""
 
 import hashlib
 import os
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -17,19 +18,20 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from scorer.files import replacing
+from scorer.files import atomic_write
 from scorer.spacing import Span
 
 from . import pretrained
+from .features import equal_parts
 from .pretrained import EncoderSpec
 
 STORE_VARIABLE = "HARNESS_VECTORS"
 STORE_VERSION = 1
-# In pieces. A window's margins are context only; what came before matters most for reference.
+# In pieces. A window's margins are only context. Earlier text matters most for coreference.
 _WINDOW, _BEFORE, _AFTER = 510, 56, 16
-_PADDED_TO = 8
+_PAD_TO_MULTIPLE = 8
 _PIECES_PER_BATCH = 512
-_PIECES_REMEMBERED = 50_000
+_PIECES_CACHED = 50_000
 
 
 def device() -> torch.device:
@@ -57,26 +59,28 @@ class Encoded(NamedTuple):
         several = (counts > 1).nonzero()[:, 0]
         # Most words are one piece; the further pieces of the others are added to it.
         rest = counts[several] - 1
-        owners = several.repeat_interleave(rest)
-        steps = torch.arange(len(owners)) - (rest.cumsum(0) - rest).repeat_interleave(rest) + 1
-        pooled.index_add_(0, owners, self.vectors[first[owners] + steps].float())
+        span_of_piece = several.repeat_interleave(rest)
+        steps = (
+            torch.arange(len(span_of_piece)) - (rest.cumsum(0) - rest).repeat_interleave(rest) + 1
+        )
+        pooled.index_add_(0, span_of_piece, self.vectors[first[span_of_piece] + steps].float())
         pooled[several] /= counts[several, None, None]
         return pooled.to(device())
 
 
 class _Window(NamedTuple):
     ids: list[int]
-    # Those of its pieces that are kept, and where they go.
+    # The pieces that are not margin, and the rows of the text's vectors that they fill.
     kept: slice
     target: Tensor
 
     @property
     def padded(self) -> int:
-        return -(-len(self.ids) // _PADDED_TO) * _PADDED_TO
+        return ceil(len(self.ids) / _PAD_TO_MULTIPLE) * _PAD_TO_MULTIPLE
 
 
 class Encoder:
-    """The latest texts are remembered, so that the parser and the resolver share one pass."""
+    """Keeps the latest texts in memory, so that the parser and the resolver share one pass."""
 
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
@@ -89,16 +93,22 @@ class Encoder:
         return tokenizer, model.to(device())
 
     def encode(self, texts: Sequence[str], store: Path | None = None) -> list[Encoded]:
-        """Each line of a text is a passage. Vectors are kept in `store`, or in HARNESS_VECTORS."""
+        """Encode texts that have a line for each paragraph or turn.
+
+        Vectors are saved in, and read from, the folder that HARNESS_VECTORS names, or else `store`.
+        """
         store = Path(os.environ[STORE_VARIABLE]) if os.environ.get(STORE_VARIABLE) else store
         with self._lock:
             found = {text: self._recent.get(text) or self._read(text, store) for text in texts}
             missing = [text for text in found if not found[text]]
             computed = dict(zip(missing, self._compute(missing), strict=True))
             encoded = {text: known or computed[text] for text, known in found.items()}
-            for text in encoded if store else ():
-                self._write(text, encoded[text], store, is_new=text in computed)
-            self._remember(encoded)
+            for text in encoded:
+                if store and (text in computed or not self._path(text, store).exists()):
+                    store.mkdir(parents=True, exist_ok=True)
+                    with atomic_write(self._path(text, store)) as stream:
+                        stream.write(save(encoded[text]._asdict()))
+            self._cache(encoded)
         return [encoded[text] for text in texts]
 
     def _path(self, text: str, store: Path) -> Path:
@@ -111,18 +121,12 @@ class Encoder:
         except (OSError, SafetensorError, TypeError):
             return None
 
-    def _write(self, text: str, encoded: Encoded, store: Path | None, is_new: bool) -> None:
-        if store and (is_new or not self._path(text, store).exists()):
-            store.mkdir(parents=True, exist_ok=True)
-            with replacing(self._path(text, store)) as stream:
-                stream.write(save(encoded._asdict()))
-
-    def _remember(self, encoded: dict[str, Encoded]) -> None:
+    def _cache(self, encoded: dict[str, Encoded]) -> None:
         for text, vectors in encoded.items():
             self._recent[text] = vectors
             self._recent.move_to_end(text)
-        held = sum(len(one.starts) for one in self._recent.values())
-        while held > _PIECES_REMEMBERED and len(self._recent) > len(encoded):
+        held = sum(len(cached.starts) for cached in self._recent.values())
+        while held > _PIECES_CACHED and len(self._recent) > len(encoded):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
@@ -134,7 +138,7 @@ class Encoder:
             edges = torch.tensor(spans).T.cummax(1).values
             encoded.append(Encoded(torch.empty(shape, dtype=torch.half), *map(torch.clone, edges)))
             windows += self._windows(ids, encoded[-1].vectors)
-        # A window's padding follows from its own length, so its company does not change it.
+        # Pad each window by its own length, so that results don't depend on the batch.
         windows.sort(key=lambda window: window.padded)
         for length, group in groupby(windows, lambda window: window.padded):
             alike, size = list(group), max(1, _PIECES_PER_BATCH // length)
@@ -151,18 +155,22 @@ class Encoder:
         ids: list[int] = []
         spans: list[Span] = []
         at = 0
-        for line, own, offsets in zip(lines, cut["input_ids"], cut["offset_mapping"], strict=True):
-            ids += [*own, tokenizer.sep_token_id]
+        for line, pieces, offsets in zip(
+            lines, cut["input_ids"], cut["offset_mapping"], strict=True
+        ):
+            ids += [*pieces, tokenizer.sep_token_id]
             spans += [(at + start, at + end) for start, end in (*offsets, (len(line), len(line)))]
             at += len(line) + 1
         return ids, spans
 
     def _windows(self, ids: list[int], vectors: Tensor) -> Iterator[_Window]:
         tokenizer = self._loaded[0]
+        # A window also needs room for the start and end tokens.
         room = min(_WINDOW, tokenizer.model_max_length - 2)
         before, after = (margin * room // _WINDOW for margin in (_BEFORE, _AFTER))
-        count = 1 if len(ids) <= room else -(-len(ids) // (room - before - after))
-        for start, end in pairwise(len(ids) * step // count for step in range(count + 1)):
+        for start, end in equal_parts(
+            len(ids), room if len(ids) <= room else room - before - after
+        ):
             first = max(0, start - before)
             inner = ids[first : end + after]
             closing = [tokenizer.sep_token_id] * (inner[-1] != tokenizer.sep_token_id)
@@ -172,11 +180,11 @@ class Encoder:
     @torch.no_grad()
     def _run(self, windows: Sequence[_Window], length: int) -> None:
         tokenizer, model = self._loaded
-        ids = [one.ids + [tokenizer.pad_token_id] * (length - len(one.ids)) for one in windows]
-        mask = [[at < len(one.ids) for at in range(length)] for one in windows]
+        ids = [w.ids + [tokenizer.pad_token_id] * (length - len(w.ids)) for w in windows]
+        mask = [[at < len(w.ids) for at in range(length)] for w in windows]
         states = model(
-            input_ids=torch.tensor(ids, device=device()),
-            attention_mask=torch.tensor(mask, device=device()),
+            input_ids=tensor(ids),
+            attention_mask=tensor(mask),
             output_hidden_states=True,
         ).hidden_states
         kept = torch.stack([states[layer] for layer in self.spec.layers], 2).half().cpu()

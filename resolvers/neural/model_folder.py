@@ -12,7 +12,7 @@ from safetensors.torch import load, save
 from torch import nn
 
 from scorer import InputError, __version__
-from scorer.files import replacing
+from scorer.files import atomic_write
 from scorer.fingerprint import short_hash
 from scorer.problems import Place, quoted
 
@@ -23,7 +23,8 @@ VERSION = 1
 CARD, WEIGHTS = "model.json", "weights.safetensors"
 
 
-class Stored(NamedTuple):
+class StoredModel(NamedTuple):
+    # The contents of model.json.
     card: Mapping[str, Any]
     encoder: EncoderSpec
     weights: bytes
@@ -37,23 +38,24 @@ class Stored(NamedTuple):
 def write(
     folder: Path, kind: str, encoder: EncoderSpec, card: Mapping[str, Any], network: nn.Module
 ) -> None:
+    """Save the weights in half precision, and `card` with a header as model.json."""
     weights = save({name: value.half().cpu() for name, value in network.state_dict().items()})
-    head = {
+    header = {
         "version": VERSION,
         "kind": kind,
         "written_by": __version__,
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "encoder": encoder._asdict(),
     }
-    text = json.dumps(head | dict(card), indent=1, ensure_ascii=False) + "\n"
-    with replacing(folder / CARD) as card_file, replacing(folder / WEIGHTS) as weights_file:
+    text = json.dumps(header | dict(card), indent=1, ensure_ascii=False) + "\n"
+    with atomic_write(folder / CARD) as card_file, atomic_write(folder / WEIGHTS) as weights_file:
         card_file.write(text.encode())
         weights_file.write(weights)
 
 
 @contextmanager
-def reading(folder: Path, kind: str) -> Iterator[Stored]:
-    """Whatever goes wrong while the model is built from its files is blamed on them."""
+def reading(folder: Path, kind: str) -> Iterator[StoredModel]:
+    """Read a model folder. Any error in the `with` block is reported as damage to its files."""
     remedy = f"Restore it, or make a model with `harness train {kind} ... -o FOLDER`."
     place = Place(str(folder))
     try:
@@ -68,7 +70,7 @@ def reading(folder: Path, kind: str) -> Iterator[Stored]:
         if hashlib.sha256(weights).hexdigest() != card["weights_sha256"]:
             raise InputError(f"{WEIGHTS} is damaged, or another model's. {remedy}", place)
         encoder = EncoderSpec(**card["encoder"] | {"layers": tuple(card["encoder"]["layers"])})
-        yield Stored(card, encoder, weights, short_hash([text]))
+        yield StoredModel(card, encoder, weights, short_hash([text]))
     except InputError:
         raise
     except OSError as error:

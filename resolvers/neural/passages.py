@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scorer import Document
-from scorer.spacing import TYPEWRITER, Span, split_token
+from scorer.spacing import ASCII_QUOTES, Span, split_token
 
 _OPENS = frozenset(["(", "[", "{", "“", "‘", "``", "$", "£", "¿", "¡"])
 _CLOSES = re.compile(r"[.,;:!?)\]}”’%…]+|''|n['’]t|['’](s|d|m|ll|re|ve)", re.IGNORECASE)
@@ -14,34 +14,34 @@ _CLOSES = re.compile(r"[.,;:!?)\]}”’%…]+|''|n['’]t|['’](s|d|m|ll|re|ve
 class Passages(NamedTuple):
     # A line for each paragraph or turn.
     text: str
-    # Each word's place in it.
+    # Each word's characters in the text.
     spans: Sequence[Span]
 
 
 def passages_of(document: Document) -> Passages:
-    breaks = set(_breaks(document))
+    line_starts = set(_line_starts(document))
     tokens = {token.start: token for token in document.multiword_tokens}
     spaces = _known_spaces(document) or _guessed_spaces(document)
     pieces: list[str] = []
     spans: list[Span] = []
     length = 0
     while (at := len(spans)) < len(document.forms):
-        end, form = (tokens[at].end, tokens[at].form) if at in tokens else (at + 1, None)
-        words = [_plain(word) for word in document.forms[at:end]]
-        written = words[0] if form is None else _plain(form)
-        gap = "" if not at else "\n" if at in breaks else " " * spaces[at - 1]
+        end = tokens[at].end if at in tokens else at + 1
+        words = [_normalized(word) for word in document.forms[at:end]]
+        written = _normalized(tokens[at].form) if at in tokens else words[0]
+        gap = "" if not at else "\n" if at in line_starts else " " * spaces[at - 1]
         spans += split_token(written, length + len(gap), words)
         pieces += [gap, written]
         length += len(gap) + len(written)
     return Passages("".join(pieces), spans)
 
 
-def _plain(form: str) -> str:
-    form = " ".join(form.translate(TYPEWRITER).split())
+def _normalized(form: str) -> str:
+    form = " ".join(form.translate(ASCII_QUOTES).split())
     return '"' if form in ("``", "''") else form or "_"
 
 
-def _breaks(document: Document) -> Iterator[int]:
+def _line_starts(document: Document) -> Iterator[int]:
     speaker = None
     for sentence in document.sentences:
         if sentence.opens_paragraph or sentence.speaker != speaker:
@@ -50,7 +50,7 @@ def _breaks(document: Document) -> Iterator[int]:
 
 
 def _known_spaces(document: Document) -> list[bool] | None:
-    """None for words that were given one by one, with nothing said of their spacing."""
+    """Return whether a space follows each word, or None if the input does not record it."""
     spaces = [word.space_after for word in document.words]
     for token in document.multiword_tokens:
         spaces[token.end - 1] = token.space_after

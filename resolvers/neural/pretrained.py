@@ -1,4 +1,7 @@
-"""Finding and loading a pretrained transformer, from the Hugging Face hub or a folder."""
+"""Finding and loading a pretrained transformer, from the Hugging Face hub or a folder.
+
+transformers is imported inside functions: it takes seconds, and stored vectors do not need it.
+"""
 
 import gc
 import hashlib
@@ -12,12 +15,13 @@ from scorer import InputError
 from scorer.problems import quoted
 
 FOLDER_VARIABLE = "HARNESS_ENCODERS"
-# Higher layers are fitted to predicting masked words, and say less about syntax and reference.
+# The layers used of a 12-layer encoder, scaled for other depths. The top ones specialize in
+# predicting masked words, and say less about syntax and coreference.
 _LAYERS_OF_TWELVE = (2, 6, 8, 10)
 
 
 class EncoderSpec(NamedTuple):
-    """All that decides the vectors. A model folder records it."""
+    """Everything that the vectors depend on. A model folder records it."""
 
     name: str
     # A commit on the hub, or the hash of a folder's weights.
@@ -27,7 +31,7 @@ class EncoderSpec(NamedTuple):
 
 
 @contextmanager
-def _fetching(name: str) -> Iterator[None]:
+def _load_errors(name: str) -> Iterator[None]:
     from transformers.utils import logging
 
     # Otherwise it lists the weights of each layer that is left out.
@@ -59,11 +63,14 @@ def _source(name: str, revision: str | None) -> dict[str, Any]:
 
 
 def describe(name: str, depth: int | None = None) -> EncoderSpec:
-    """The encoder as it is today. `depth` is the highest layer to use."""
+    """Pin the encoder's current revision, and choose its layers.
+
+    `depth` is the highest layer to use.
+    """
     from huggingface_hub import hf_hub_download
     from transformers import AutoConfig
 
-    with _fetching(name):
+    with _load_errors(name):
         if folder := _folder(name):
             revision = _hash_of_weights(folder)
             name = str(folder.resolve()) if Path(name).is_dir() else name
@@ -86,26 +93,26 @@ def _hash_of_weights(folder: Path) -> str:
 
 
 def load(spec: EncoderSpec) -> tuple[Any, Any]:
-    """The tokenizer, and the model cut after the last layer that is used."""
+    """Return the tokenizer, and the model cut after the last layer that is used."""
     from transformers import AutoModel, AutoTokenizer
     from transformers.utils import logging
 
-    source = _source(spec.name, None if spec.revision.startswith("sha256-") else spec.revision)
-    with _fetching(spec.name):
+    is_hashed = spec.revision.startswith("sha256-")
+    source = _source(spec.name, None if is_hashed else spec.revision)
+    with _load_errors(spec.name):
         # A download shows its own progress; this bar is for reading the weights from disk.
-        logging.set_tqdm_hook(_only_downloads)
+        logging.set_tqdm_hook(_hidden_bar)
         tokenizer = AutoTokenizer.from_pretrained(**source)
         path = source.pop("pretrained_model_name_or_path")
         model = AutoModel.from_pretrained(
             path, **source, num_hidden_layers=spec.layers[-1], use_safetensors=True, dtype="float32"
         )
-    # Loading leaves cycles that hold our callers' frames, and would keep a book's vectors alive.
+    # Loading leaves reference cycles through our callers' frames. Until they are collected, they
+    # keep the first text's vectors in memory: 6 KB a piece, or about 900 MB for a novel.
     gc.collect()
     folder = _folder(spec.name)
-    is_other = folder and spec.revision.startswith("sha256-")
-    if model.config.hidden_size != spec.width or (
-        folder and is_other and _hash_of_weights(folder) != spec.revision
-    ):
+    has_other_weights = folder and is_hashed and _hash_of_weights(folder) != spec.revision
+    if has_other_weights or model.config.hidden_size != spec.width:
         raise InputError(
             f"the encoder in {folder or spec.name} is not the one that the model was trained on. "
             "Restore it, or train the model again."
@@ -113,5 +120,5 @@ def load(spec: EncoderSpec) -> tuple[Any, Any]:
     return tokenizer, model.eval().requires_grad_(False)
 
 
-def _only_downloads(factory: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+def _hidden_bar(factory: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
     return factory(*arguments, **options | {"disable": True})

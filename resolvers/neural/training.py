@@ -18,7 +18,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
-from scorer.files import replacing
+from scorer.files import atomic_write
 
 T = TypeVar("T")
 Scores = dict[str, float]
@@ -143,7 +143,7 @@ class _TrainingRun:
         parts |= self._optimiser.state_dict()["state"]
         tensors = {f"{part}/{key}": parts[part][key].cpu() for part in parts for key in parts[part]}
         metadata = {"identity": self._identity, "history": json.dumps(self.history)}
-        with replacing(self._checkpoint) as stream:
+        with atomic_write(self._checkpoint) as stream:
             stream.write(save(tensors, metadata))
 
     def resume(self) -> None:
@@ -151,7 +151,7 @@ class _TrainingRun:
         try:
             with safe_open(self._checkpoint, "pt") as file:
                 metadata = file.metadata()
-                for key in file.keys():  # noqa: SIM118 (it is no dict)
+                for key in file.keys():  # noqa: SIM118 (it is not a dict)
                     part, _, name = key.partition("/")
                     parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
         except (OSError, SafetensorError):

@@ -8,10 +8,10 @@ import pytest
 
 import harness
 import scorer
-from harness.evaluation.scored_run import ScoredRun
+from harness.evaluation.evaluator import Evaluator
 from harness.pipeline.settings import RunSettings
 from harness.plugins.systems import resolver_named
-from harness.training.teaching import Plan, train_parser, train_resolver
+from harness.training.train import Plan, train_parser, train_resolver
 from scorer import InputError
 from scorer.problems import Log
 
@@ -23,7 +23,7 @@ SMALL = "encoder=sentence-transformers/all-MiniLM-L6-v2,depth=3"
 def train(folder, options="epochs=2", corpus=SAMPLE, seed=0):
     plan = Plan([str(corpus)], [str(corpus)], folder, seed)
     resolver = resolver_named(f"learned:{SMALL},{options}")
-    train_resolver(resolver, plan, lambda one: nullcontext(ScoredRun(one, RunSettings())))
+    train_resolver(resolver, plan, lambda one: nullcontext(Evaluator(one, RunSettings())))
     return folder
 
 

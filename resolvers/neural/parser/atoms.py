@@ -1,6 +1,6 @@
 """Cutting text into atoms: the smallest stretches that can be tokens.
 
-The segmenter then says of each atom whether a token or a sentence ends with it.
+The segmenter then decides for each atom whether a token or a sentence ends with it.
 """
 
 from collections.abc import Sequence
@@ -8,10 +8,15 @@ from typing import NamedTuple
 
 import regex
 
-from resolvers.neural.features import hash_of, shape_of
 from scorer.spacing import Span
 
-JOINS, ENDS_TOKEN, ENDS_SENTENCE = range(3)
+from ..features import hash_of, shape_of
+
+# What can follow an atom.
+BOUNDARIES = 3
+JOINS, ENDS_TOKEN, ENDS_SENTENCE = range(BOUNDARIES)
+# An atom shorter than this is tagged with its own form.
+_LONG_ATOM = 5
 _EMOJI = r"(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
 _ATOM = regex.compile(
     # Lengths are bounded so that a long run of letters is not scanned again from each place.
@@ -43,8 +48,9 @@ def spans_of(atoms: Sequence[Atom]) -> list[Span]:
     return [(atom.start, atom.end) for atom in atoms]
 
 
-def tags_of(text: str, atom: Atom) -> list[int]:
+def atom_tags(text: str, atom: Atom) -> list[int]:
+    """Hash the atom's form if it is short, its shape, the space after it and its length."""
     form, gap = text[atom.start : atom.end], text[atom.end : atom.end + 1] or "\n"
-    short = form.lower() if len(form) < 5 else ""
+    short = form.lower() if len(form) < _LONG_ATOM else ""
     tags = f"short {short}", f"shape {atom.kind or shape_of(form)}", f"gap {gap * gap.isspace()}"
-    return [hash_of(tag) for tag in (*tags, f"length {min(len(form), 5)}")]
+    return [hash_of(tag) for tag in (*tags, f"length {min(len(form), _LONG_ATOM)}")]

@@ -1,4 +1,4 @@
-"""What a treebank teaches besides weights: its tags, lemma edits and multiword tokens."""
+"""The parser's label sets, taken from a treebank: tags, lemma edits and multiword tokens."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,8 @@ from scorer import Document, Word
 
 _CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "same": str, "title": str.capitalize}
 _LONGEST_ENDING = 8
-_LEAST_CLITICS = 5
+# How often an ending must be split off in the treebank to count as a clitic.
+_MIN_CLITIC_COUNT = 5
 
 
 def analysis_of(row: str) -> str:
@@ -20,15 +21,15 @@ def analysis_of(row: str) -> str:
     return f"{upos}\t{xpos}\t{feats}"
 
 
-def _shared_start(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
+def _common_prefix_length(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def edit_of(word: Word) -> str:
-    """From form to lemma: a change of case, an ending to drop and one to add."""
-    case = max(_CASES, key=lambda name: _shared_start(_CASES[name](word.form), word.lemma))
+    """Return the edit from form to lemma: a change of case, an ending to drop and one to add."""
+    case = max(_CASES, key=lambda name: _common_prefix_length(_CASES[name](word.form), word.lemma))
     cased = _CASES[case](word.form)
-    stem = _shared_start(cased, word.lemma)
+    stem = _common_prefix_length(cased, word.lemma)
     return f"{case}\t{cased[stem:]}\t{word.lemma[stem:]}"
 
 
@@ -56,7 +57,7 @@ class Labels:
         endings: Counter[str] = Counter()
         for token, count in tokens.items():
             endings[token[-1]] += count * ("'" in token[-1])
-        clitics = sorted(ending for ending, count in endings.items() if count >= _LEAST_CLITICS)
+        clitics = sorted(ending for ending, count in endings.items() if count >= _MIN_CLITIC_COUNT)
         contractions = {
             form: words
             for (form, *words), count in reversed(tokens.most_common())
@@ -75,7 +76,7 @@ class Labels:
         return edits
 
     def lemmas(self, form: str) -> Iterator[tuple[int, str]]:
-        """Each edit that fits the form, with the lemma that it gives."""
+        """Yield the number of each edit that fits the form, with the lemma that it gives."""
         for case, change in _CASES.items():
             cased = change(form)
             for stem in range(max(0, len(cased) - _LONGEST_ENDING), len(cased) + 1):
@@ -84,6 +85,7 @@ class Labels:
                         yield number, cased[:stem] + added
 
     def words_of(self, token: str) -> list[str]:
+        """Split a token into its words."""
         lower = token.lower()
         if words := self.contractions.get(lower):
             if "".join(words) != lower or len(lower) != len(token):
@@ -92,6 +94,8 @@ class Labels:
             return [token[end - len(word) : end] for word, end in zip(words, ends, strict=True)]
         for clitic in self.clitics:
             stem = token[: -len(clitic)]
-            if lower.endswith(clitic) and stem[-1:].isalnum() and (clitic[1:] or stem[-1] in "sS"):
+            # A lone apostrophe is a word only after an s, as in *the boys'*.
+            may_follow = len(clitic) > 1 or stem.endswith(("s", "S"))
+            if lower.endswith(clitic) and stem[-1:].isalnum() and may_follow:
                 return [stem, token[len(stem) :]]
         return [token]

@@ -14,15 +14,17 @@ from scorer.problems import Log, Place, quoted, suggestion
 
 from ..corpora.named import locate
 from ..corpora.sources import files_of
-from ..evaluation.scored_run import ScoredRun
+from ..evaluation.evaluator import Evaluator
 from ..plugins import options as option_text
-from ..plugins.blame import blamed_on
+from ..plugins.errors import resolver_errors
 from ..plugins.loading import MENTIONS, needs_of
 from ..plugins.resolver import Resolver
 from .examples import OnDisk, StoredExamples
 
 
 class Plan(NamedTuple):
+    """The arguments of `harness train`."""
+
     corpora: Sequence[str]
     dev: Sequence[str]
     folder: Path
@@ -30,9 +32,9 @@ class Plan(NamedTuple):
 
 
 def train_resolver(
-    resolver: Resolver, plan: Plan, reading: Callable[[str], AbstractContextManager[ScoredRun]]
+    resolver: Resolver, plan: Plan, open_corpus: Callable[[str], AbstractContextManager[Evaluator]]
 ) -> None:
-    """`reading` gives the run over one corpus."""
+    """Call a resolver's `train`. `open_corpus` gives the evaluator for a corpus's name."""
     module, options = resolver.module, resolver.built_options()
     if not callable(getattr(module, "train", None)):
         raise InputError(
@@ -40,37 +42,39 @@ def train_resolver(
             "train(examples, dev, options, folder, seed)."
         )
     needs = needs_of(resolver.name, module)
-    with _scratch_in(plan.folder) as file:
+    with _temporary_file_in(plan.folder) as file:
         examples, dev = StoredExamples(file), StoredExamples(file)
         for corpora, stored in (plan.corpora, examples), (plan.dev, dev):
             for corpus in corpora:
-                with reading(corpus) as run:
+                with open_corpus(corpus) as run:
                     stored.add(run, needs, resolver.mention_options if MENTIONS in needs else None)
             if not any(example.entities for example in stored):
                 raise InputError("there are no mentions to learn from.", Place(", ".join(corpora)))
-        with blamed_on(resolver.name, "to train"):
+        with resolver_errors(resolver.name, "to train"):
             module.train(examples, dev, options, plan.folder, plan.seed)
 
 
 def train_parser(spec: str, plan: Plan, log: Log) -> None:
+    """Train the built-in parser with the options in `spec`, such as `parser:epochs=12`."""
     neural.require("training a parser")
-    from ..text.biaffine import learning
+    # Imported here, since it needs the optional torch.
+    from resolvers.neural.parser import training
 
     given = option_text.parse(spec.partition(":")[2], spec)
-    known = option_text.defaults(learning.Options)
+    known = option_text.defaults(training.Options)
     for name in given.keys() - known.keys():
         raise InputError(f"the parser has no option {quoted(name)}. {suggestion(name, known)}")
-    options = option_text.build(learning.Options, given, spec)
-    with _scratch_in(plan.folder) as file:
+    options = option_text.build(training.Options, given, spec)
+    with _temporary_file_in(plan.folder) as file:
         treebank, dev = OnDisk[Document](file), OnDisk[Document](file)
         sources = {
             "corpora": [_add_treebank(corpus, treebank, log) for corpus in plan.corpora],
             "dev_corpora": [_add_treebank(corpus, dev, log) for corpus in plan.dev],
         }
-        learning.train(treebank, dev, options, plan.folder, plan.seed, sources)
+        training.train(treebank, dev, options, plan.folder, plan.seed, sources)
 
 
-def _scratch_in(folder: Path) -> IO[bytes]:
+def _temporary_file_in(folder: Path) -> IO[bytes]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         return TemporaryFile(dir=folder)
@@ -82,7 +86,7 @@ def _scratch_in(folder: Path) -> IO[bytes]:
 def _add_treebank(corpus: str, treebank: OnDisk[Document], log: Log) -> dict[str, Any]:
     digests = []
     for path in files_of([locate(corpus)], log):
-        for document in filter(lambda one: one.forms, read_documents(path, log)):
+        for document in filter(lambda document: document.forms, read_documents(path, log)):
             if not document.has_tree:
                 cause = "a parser learns from CoNLL-U with HEAD and DEPREL filled in."
                 raise InputError(cause, document.place)

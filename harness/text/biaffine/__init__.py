@@ -1,1 +1,0 @@
-"""The built-in parser: a segmenter, taggers and a biaffine parser over the shared encoder."""

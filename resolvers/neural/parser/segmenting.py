@@ -1,0 +1,54 @@
+"""Finding a text's tokens and sentences."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import inf
+
+from scorer.spacing import Span
+
+from ..encoder import Encoded, tensor
+from .atoms import ENDS_SENTENCE, ENDS_TOKEN, JOINS, Atom, atom_tags, atoms_of, spans_of
+from .model import ParserModel
+
+_ATOMS_PER_BATCH = 4000
+
+
+def sentences_of(text: str, encoded: Encoded, model: ParserModel) -> list[list[Span]]:
+    """Return each sentence's tokens. A line break always ends a sentence."""
+    atoms = atoms_of(text)
+    tokens: list[Span] = []
+    # For each token, the log odds that a sentence ends with it.
+    odds: list[float] = []
+    start = None
+    for at, scores in enumerate(_boundary_scores(text, atoms, encoded, model)):
+        atom, after = atoms[at], text[atoms[at].end : atoms[at].end + 1] or "\n"
+        start = atom.start if start is None else start
+        may_join = not (after.isspace() or atom.kind or atoms[at + 1].kind)
+        if not may_join or scores[JOINS] < max(scores):
+            tokens.append((start, atom.end))
+            odds.append(inf if after == "\n" else scores[ENDS_SENTENCE] - scores[ENDS_TOKEN])
+            start = None
+    ends = _sentence_ends(odds, model.config.max_sentence)
+    return [tokens[first:end] for first, end in pairwise([0, *ends])]
+
+
+def _boundary_scores(
+    text: str, atoms: Sequence[Atom], encoded: Encoded, model: ParserModel
+) -> Iterator[list[float]]:
+    context = model.config.segmenter_context
+    for start in range(0, len(atoms), _ATOMS_PER_BATCH):
+        first = max(0, start - context)
+        batch = atoms[first : start + _ATOMS_PER_BATCH + context]
+        tags = tensor([atom_tags(text, atom) for atom in batch])
+        scores = model.segmenter(model.scale(encoded.pool(spans_of(batch))), tags)
+        yield from scores[start - first :][:_ATOMS_PER_BATCH].tolist()
+
+
+def _sentence_ends(odds: Sequence[float], longest: int) -> Iterator[int]:
+    """A sentence that would be too long ends at the likeliest place in its second half."""
+    start = 0
+    for at, log_odds in enumerate(odds):
+        if log_odds > 0:
+            yield (start := at + 1)
+        elif at + 1 - start == longest:
+            yield (start := 1 + max(range(start + longest // 2, at + 1), key=odds.__getitem__))
