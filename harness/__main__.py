@@ -21,7 +21,9 @@ def _start() -> None:
 
 
 def main() -> None:
-    # A book is millions of long-lived objects, which the default would scan again and again.
+    # A book is millions of long-lived objects, which the default threshold scans again and again.
+    # This saves over a quarter of the CPU time on 120,000 words. Only the command may do it: the
+    # library leaves its caller's settings alone.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     supervise(_start)
 

@@ -47,6 +47,10 @@ class ResolverInput:
             self._detections[options] = detect(self.stripped, options)
         return self._detections[options]
 
+    def request(self, options: MentionOptions | None) -> Request:
+        """Return the arguments for a resolver with these detector options."""
+        return Request(self.stripped, self.mentions(options).mentions, self.document.place)
+
     def output(
         self, system: str, given: Detection, resolution: Resolution, seconds: float | None = None
     ) -> Output:

@@ -1,6 +1,6 @@
 """Preparing documents for systems: reading them, splitting text into words, and parsing."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -22,10 +22,10 @@ from scorer.spacing import RunningText
 from ..corpora.predictions import parse_prediction
 from ..corpora.sources import Source, Text
 from ..plugins.errors import ResolverError
-from ..plugins.loading import MENTIONS, TREES, LoadedResolver, Request
+from ..plugins.loading import MENTIONS, TREES, LoadedResolver
 from ..plugins.output import Output
-from ..plugins.resolver import Resolver
-from ..plugins.systems import Predictions, System
+from ..plugins.resolver import Predictions, Resolver, System
+from ..plugins.resolver_cache import Loader
 from ..text.choice import ENGLISH, use_parser
 from ..text.paragraphs import blocks_of
 from ..text.parser import Parser
@@ -68,7 +68,7 @@ class PreparedDocument:
         self,
         raw: RawDocument,
         settings: RunSettings,
-        load: Callable[[Resolver], LoadedResolver],
+        load: Loader,
         shared: Mapping[Resolver, Resolver],
     ) -> None:
         """Read `raw`. `shared` is the result of `shared_voters`."""
@@ -79,9 +79,8 @@ class PreparedDocument:
         self._outputs: dict[Resolver, Output] = {}
         source = raw.source
         if isinstance(source, Text):
-            source = Document(
-                source.id, (), place=source.place, written=RunningText(source.content, ())
-            )
+            text = RunningText(source.content, ())
+            source = Document(source.id, (), place=source.place, written=text)
         elif isinstance(source, Chunk):
             source = conllu.parse(source, self.log)
         self.document = self.parsed = self.user_parsed = source
@@ -172,9 +171,7 @@ class PreparedDocument:
         settings, resolver = batch[0]._settings, loaded.resolver
         options = resolver.mention_options if MENTIONS in loaded.needs else None
         inputs = [prepared.resolver_input(loaded.needs) for prepared in batch]
-        requests = [
-            Request(i.stripped, i.mentions(options).mentions, i.document.place) for i in inputs
-        ]
+        requests = [given.request(options) for given in inputs]
         answers = run_resolver(loaded, requests, settings)
         for prepared, given, answer in zip(batch, inputs, answers, strict=True):
             name, place, warn = resolver.name, given.document.place, prepared.log.warn
@@ -218,13 +215,9 @@ def split_into_words(
 
 def add_trees(batch: Sequence[PreparedDocument], settings: RunSettings, needs_trees: bool) -> None:
     """Parse the documents that came as words: all with `--parser`, else those that lack trees."""
-    batch = [
-        prepared
-        for prepared in batch
-        if not prepared.raw.is_text
-        if settings.parser
-        or (needs_trees and prepared.parsed.forms and not prepared.parsed.has_tree)
-    ]
+    batch = [prepared for prepared in batch if not prepared.raw.is_text]
+    if not settings.parser:
+        batch = [p for p in batch if needs_trees and p.parsed.forms and not p.parsed.has_tree]
     if not batch:
         return
     with _parser_for(batch, settings) as parser:

@@ -1,13 +1,13 @@
 """One pass of some systems over documents, in batches, in this process or in workers."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, tee
 from math import inf
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from uuid import uuid4
 
 from scorer import Document, InputError
 from scorer.fingerprint import digest
@@ -24,7 +24,7 @@ from ..plugins.discovery import note_hidden
 from ..plugins.errors import MAX_NAME_LENGTH
 from ..plugins.loading import TREES, LoadedResolver
 from ..plugins.resolver import Resolver
-from ..plugins.resolver_cache import release, resolver_loader
+from ..plugins.resolver_cache import Loader, release, resolver_loader
 from ..plugins.systems import Predictions, System, shared_voters, without_votes
 from .executors import ordered_map
 from .inputs import PreparedDocument, RawDocument, add_trees, split_into_words
@@ -81,21 +81,17 @@ class Run:
         named = [s for s in (*systems, *without_votes(systems)) if isinstance(s, Resolver)]
         note_hidden((resolver.source for resolver in named if not resolver.function), self.log)
         shared, systems = shared_voters(systems), list(without_votes(systems))
-        resolvers = list(
-            dict.fromkeys(shared.get(s, s) for s in systems if isinstance(s, Resolver))
-        )
-        worker = _Worker(
-            os.urandom(8).hex(), self.settings, resolvers, shared, examine, wants_trees
-        )
+        resolvers = [shared.get(s, s) for s in systems if isinstance(s, Resolver)]
+        worker = _Worker(self.settings, [*dict.fromkeys(resolvers)], shared, examine, wants_trees)
         paths = list(dict.fromkeys(s.path for s in systems if isinstance(s, Predictions)))
         needs_words = bool(resolvers) or wants_trees is not None
         documents = self._raw_documents(self._readable(sources), paths, needs_words)
+        if only is not None:
+            documents = iter([_find(only, documents)])
         has_mentions = has_documents = False
         try:
             with resolver_loader(worker.run_id, owns_run=True):
-                for result in self._results(
-                    worker, documents if only is None else [_find(only, documents)]
-                ):
+                for result in self._results(worker, documents):
                     self._progress()
                     if isinstance(result, InputError):
                         self._skip(result, "The document")
@@ -157,15 +153,11 @@ class Run:
         self, sources: Iterable[Source], paths: Sequence[str], needs_words: bool
     ) -> Iterator[RawDocument]:
         """Join each source with its counterparts in `--trees` and the files of predictions."""
-        trees_path, tree_pairs = self.settings.trees, None
+        trees_path, log, tree_pairs = self.settings.trees, self.log, None
         sources, *copies = tee(sources, 1 + len(paths) + bool(trees_path))
         if trees_path:
-            tree_pairs = pair_documents(
-                map(_stub, copies.pop()), read_documents(trees_path, self.log)
-            )
-        files = {
-            path: self._predicted(copy, path) for path, copy in zip(paths, copies, strict=True)
-        }
+            tree_pairs = pair_documents(map(_stub, copies.pop()), read_documents(trees_path, log))
+        files = {path: self._predicted(copies.pop(), path) for path in paths}
         number = 0
         for number, source in enumerate(sources, 1):
             predictions = {path: next(documents) for path, documents in files.items()}
@@ -174,9 +166,8 @@ class Run:
             # A file with character offsets is cut into words at its mentions, which reveals them.
             has_offsets = isinstance(source, Document) and source.format in BY_CHARACTERS
             is_text = isinstance(source, Text) or (has_offsets and needs_words)
-            yield RawDocument(
-                number, source, is_text, self._scoring_for(source), trees, predictions
-            )
+            scoring = self._scoring_for(source)
+            yield RawDocument(number, source, is_text, scoring, trees, predictions)
         # Read each file to its end, which raises an error if it has extra documents.
         for rest in (*files.values(), tree_pairs or ()) if number else ():
             list(rest)
@@ -185,10 +176,10 @@ class Run:
         """Yield the file's document for each source, or None if `--keep-going` excuses it."""
         format, log = self.settings.response_format, self.log
         keys = (source for source in sources if isinstance(source, Document))
-        repaired = paired_answers(keys, path, format, log) if self.settings.repair else None
-        for _, predicted in repaired or pair_allowing_missing(
-            map(_stub, sources), read_predictions(path, log, format)
-        ):
+        pairs: Iterable[tuple[Document, Document | MissingDocument]] | None
+        if not (pairs := paired_answers(keys, path, format, log) if self.settings.repair else None):
+            pairs = pair_allowing_missing(map(_stub, sources), read_predictions(path, log, format))
+        for _, predicted in pairs:
             if isinstance(predicted, MissingDocument):
                 predicted.report(self.settings.keep_going, log)
             yield predicted if isinstance(predicted, Document) else None
@@ -212,12 +203,12 @@ class _BatchError(Exception):
 class _Worker(Generic[R]):
     """Processes a run's batches. It is sent along with each batch, so it holds no models."""
 
-    run_id: str
     settings: RunSettings
     resolvers: Sequence[Resolver]
     shared: Mapping[Resolver, Resolver]
     examine: Callable[[PreparedDocument], R]
     wants_trees: bool | None
+    run_id: str = field(default_factory=lambda: uuid4().hex)
 
     def limits(self) -> tuple[int, float]:
         """Return the numbers of documents and of words at which a batch ends."""
@@ -233,57 +224,55 @@ class _Worker(Generic[R]):
 
     def process(self, batch: Sequence[RawDocument]) -> Iterator[_Result[R] | InputError]:
         """Yield each document's result, or its error if the run may go on without it."""
-        # Leaving out a key would change the score.
-        may_skip = self.settings.keep_going and batch[0].scoring is None
-        paths = {part.place.path for raw in batch for part in (raw.source, raw.trees) if part}
         with resolver_loader(self.run_id) as load:
             resolvers = [load(resolver) for resolver in self.resolvers]
             try:
-                for prepared in self._prepare(batch, load, may_skip):
+                documents = [self._read(raw, load) for raw in batch]
+                self._prepare([d for d in documents if isinstance(d, PreparedDocument)], resolvers)
+                for raw, prepared in zip(batch, documents, strict=True):
                     try:
-                        if isinstance(prepared, InputError):
-                            raise prepared
-                        value, annotated = (
-                            self.examine(prepared),
-                            bool(prepared.document.annotations),
-                        )
-                        yield _Result(
-                            value, prepared.log, annotated, prepared.parser, _take_usage(resolvers)
-                        )
+                        yield self._examine(prepared, resolvers)
                     except InputError as error:
                         # An error about the cache or a model would recur in every document.
-                        if not (may_skip and error.place and error.place.path in paths):
+                        paths = {part.place.path for part in (raw.source, raw.trees) if part}
+                        if not (self._may_skip(raw) and error.place and error.place.path in paths):
                             raise
                         yield error
             except InputError as error:
                 raise _BatchError(error, _take_usage(resolvers)) from None
 
-    def _prepare(
-        self,
-        batch: Sequence[RawDocument],
-        load: Callable[[Resolver], LoadedResolver],
-        may_skip: bool,
-    ) -> list[PreparedDocument | InputError]:
-        """Read and parse the documents, and run the resolvers that take a whole batch."""
-        documents: list[PreparedDocument | InputError] = []
-        for raw in batch:
-            try:
-                documents.append(PreparedDocument(raw, self.settings, load, self.shared))
-            except InputError as error:
-                documents.append(error)
-        valid = [prepared for prepared in documents if isinstance(prepared, PreparedDocument)]
-        needs_trees = self.wants_trees or any(TREES in load(r).needs for r in self.resolvers)
-        split_into_words(valid, self.settings, needs_trees)
-        add_trees(valid, self.settings, needs_trees)
-        for loaded in map(load, self.resolvers):
-            if loaded.has_batch and valid:
+    def _may_skip(self, raw: RawDocument) -> bool:
+        # Leaving out a key would change the score.
+        return self.settings.keep_going and raw.scoring is None
+
+    def _read(self, raw: RawDocument, load: Loader) -> PreparedDocument | InputError:
+        """An error is returned, to be raised after the documents before it are done."""
+        try:
+            return PreparedDocument(raw, self.settings, load, self.shared)
+        except InputError as error:
+            return error
+
+    def _prepare(self, batch: list[PreparedDocument], resolvers: list[LoadedResolver]) -> None:
+        """Parse the documents, and run the resolvers that take a whole batch."""
+        needs_trees = self.wants_trees or any(TREES in loaded.needs for loaded in resolvers)
+        split_into_words(batch, self.settings, needs_trees)
+        add_trees(batch, self.settings, needs_trees)
+        for loaded in resolvers:
+            if loaded.has_batch and batch:
                 try:
-                    PreparedDocument.resolve_batch(valid, loaded)
+                    PreparedDocument.resolve_batch(batch, loaded)
                 except InputError:
                     # The faulty document raises the error again when its output is asked for.
-                    if not may_skip:
+                    if not self._may_skip(batch[0].raw):
                         raise
-        return documents
+
+    def _examine(
+        self, prepared: PreparedDocument | InputError, resolvers: list[LoadedResolver]
+    ) -> _Result[R]:
+        if isinstance(prepared, InputError):
+            raise prepared
+        value, has_mentions = self.examine(prepared), bool(prepared.document.annotations)
+        return _Result(value, prepared.log, has_mentions, prepared.parser, _take_usage(resolvers))
 
 
 def total_usage(runs: Iterable[Run]) -> Usage:

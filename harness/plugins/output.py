@@ -87,7 +87,3 @@ class Output:
     @property
     def _giving_evidence(self) -> str:
         return f"to give its evidence on {self.response.place}"
-
-    written = property(lambda self: self.response_mentions)  # TEMP-ALIAS
-    every_link = property(lambda self: self.all_links)  # TEMP-ALIAS
-    words_for = describe  # TEMP-ALIAS

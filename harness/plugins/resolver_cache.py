@@ -2,10 +2,8 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from multiprocessing.util import Finalize
 from threading import RLock
 from weakref import WeakValueDictionary
@@ -14,9 +12,11 @@ from .errors import ResolverError
 from .loading import LoadedResolver
 from .resolver import Resolver
 
-# Both are keyed by process id and run id, since a forked worker inherits its parent's entries.
+Loader = Callable[[Resolver], LoadedResolver]
+# Keyed by process id and run id, since a forked worker inherits its parent's entries.
 _loaded: dict[tuple[int, str], dict[Resolver, LoadedResolver]] = {}
-_users: Counter[tuple[int, str]] = Counter()
+# A key appears once for each block that is using its resolvers.
+_users: list[tuple[int, str]] = []
 _LOCK = RLock()
 _kept: WeakValueDictionary[Resolver, LoadedResolver] = WeakValueDictionary()
 
@@ -35,9 +35,7 @@ def release(resolver: Resolver) -> None:
 
 
 @contextmanager
-def resolver_loader(
-    run_id: str, owns_run: bool = False
-) -> Iterator[Callable[[Resolver], LoadedResolver]]:
+def resolver_loader(run_id: str, owns_run: bool = False) -> Iterator[Loader]:
     """Yield a function that loads each resolver once for the run.
 
     The run's owner closes the resolvers on leaving. A worker is not told when a run ends, so it
@@ -48,9 +46,10 @@ def resolver_loader(
         if key not in _loaded:
             _close_idle()
             if not owns_run:
-                _close_at_exit(os.getpid())
+                # Unlike `atexit`, this also runs in the workers of a process pool.
+                Finalize(None, _close_idle, exitpriority=0)
         loaded = _loaded.setdefault(key, {})
-        _users[key] += 1
+        _users.append(key)
     try:
         yield lambda r: (_kept.get(r) or loaded.setdefault(r, LoadedResolver(r))).load()
     except BaseException:
@@ -64,9 +63,7 @@ def resolver_loader(
             _close(key)
     finally:
         with _LOCK:
-            _users.subtract([key])
-            if not _users[key]:
-                del _users[key]
+            _users.remove(key)
 
 
 def _close(key: tuple[int, str]) -> None:
@@ -76,14 +73,8 @@ def _close(key: tuple[int, str]) -> None:
 
 
 def _close_idle() -> None:
-    for key in [key for key in list(_loaded) if key[0] == os.getpid() and not _users[key]]:
+    for key in [key for key in list(_loaded) if key[0] == os.getpid() and key not in _users]:
         try:
             _close(key)
         except ResolverError as error:
             print(f"warning: {error}", file=sys.stderr)
-
-
-@cache
-def _close_at_exit(pid: int) -> None:
-    # Unlike `atexit`, this also runs in the workers of a process pool.
-    Finalize(None, _close_idle, exitpriority=0)
