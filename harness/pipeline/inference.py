@@ -35,7 +35,6 @@ class ResolverInput:
         If there are `gold` entities, resolvers get their mentions in place of detected ones.
         """
         self.document, self.stripped = document, strip_gold(parsed)
-        self.blind = self.stripped  # TEMP-ALIAS
         self._gold, self._gold_mentions, self._number = gold, gold_mentions(gold or ()), number
         self._detections: dict[MentionOptions, Detection] = {}
 

@@ -135,8 +135,6 @@ class PreparedDocument:
                     check_gold_mentions(document, parsed, heads)
         return self._inputs[id(parsed)]
 
-    stage = resolver_input  # TEMP-ALIAS
-
     def output(self, system: System) -> Output:
         """Return a system's output for this document, running it if need be."""
         if isinstance(system, Predictions):

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from multiprocessing.util import Finalize
 from threading import RLock
 from weakref import WeakValueDictionary
@@ -46,8 +47,7 @@ def resolver_loader(run_id: str, owns_run: bool = False) -> Iterator[Loader]:
         if key not in _loaded:
             _close_idle()
             if not owns_run:
-                # Unlike `atexit`, this also runs in the workers of a process pool.
-                Finalize(None, _close_idle, exitpriority=0)
+                _close_at_exit(os.getpid())
         loaded = _loaded.setdefault(key, {})
         _users.append(key)
     try:
@@ -78,3 +78,9 @@ def _close_idle() -> None:
             _close(key)
         except ResolverError as error:
             print(f"warning: {error}", file=sys.stderr)
+
+
+@cache
+def _close_at_exit(pid: int) -> None:
+    # Unlike `atexit`, this also runs in the workers of a process pool.
+    Finalize(None, _close_idle, exitpriority=0)

@@ -1,5 +1,0 @@
-# TEMP-ALIAS: this whole module.
-# ruff: noqa
-from .inputs import PreparedDocument
-
-Trial = PreparedDocument
