@@ -12,7 +12,7 @@ from .formats.fitting import Losses, distinct, fit, head_of, parent_word
 from .formats.format import Holds
 from .formats.lines import FilePath, display_name
 from .formats.names import CONLLU
-from .formats.table import FORMATS
+from .formats.table import FORMATS, WRITABLE
 from .pairing import add_empty_nodes, align_words, pair_documents
 from .problems import InputError, Log, Place
 
@@ -35,9 +35,9 @@ class Conversion:
         With `keys`, write the keys' lines with the documents' entities in place of their own.
         """
         losses: Losses = Counter()
-        format = FORMATS[self.format]
-        if not format.write:
-            raise InputError(f"{format.name} cannot be written.")
+        format = FORMATS.get(self.format)
+        if not format or not format.write:
+            raise InputError(f"format is {self.format!r}. Choose from {', '.join(WRITABLE)}.")
 
         def fitted(unfitted: Iterable[Document]) -> Iterator[Document]:
             for document in unfitted:
@@ -61,13 +61,10 @@ class Conversion:
             sizes = Counter(annotation.entity for annotation in annotations)
             annotations = [a for a in annotations if sizes[a.entity] > 1]
         reduced = replace(document, annotations=annotations)
-        if (
-            Holds.ENTITY_LINKS in FORMATS[self.format].holds
-            and annotations is not document.annotations
-        ):
-            losses["links of dropped entities"] += len(reduced.entity_links) - len(
-                intact_links(reduced)
-            )
+        keeps_links = Holds.ENTITY_LINKS in FORMATS[self.format].holds
+        if keeps_links and annotations is not document.annotations:
+            dropped = len(reduced.entity_links) - len(intact_links(reduced))
+            losses["links of dropped entities"] += dropped
         return reduced
 
 
@@ -87,37 +84,23 @@ def _onto_key(key: Document, response: Document, number: int, log: Log, losses: 
     if response.empty_nodes and response.empty_nodes != key.empty_nodes:
         chunk, nodes = _add_zeros(key, key.chunk, response)
         key = conllu.parse(chunk, log)
-    annotations = (
-        [_with_moved_zeros(a, nodes) for a in response.annotations]
-        if nodes
-        else response.annotations
-    )
+    annotations = (_with_moved_zeros(a, nodes) if nodes else a for a in response.annotations)
     moved = replace(response, annotations=distinct(annotations, losses), empty_nodes=None)
     if nodes or not response.empty_nodes:
         moved = add_empty_nodes(moved, key)
     # The key's tree gives the heads that the official scorer needs to find declared.
     headed = [a._replace(head=head_of(a, key)) for a in moved.annotations]
-    moved = fit(
-        replace(moved, annotations=headed, empty_nodes=key.empty_nodes), FORMATS[CONLLU], losses
-    )
-    text = with_entities_of(moved, chunk, number)
+    moved = replace(moved, annotations=headed, empty_nodes=key.empty_nodes)
+    text = with_entities_of(fit(moved, FORMATS[CONLLU], losses), chunk, number)
     return conllu.parse(Chunk(io.StringIO(text, newline="").readlines(), chunk.place), log)
 
 
 def _with_moved_zeros(annotation: Annotation, nodes: dict[Node, Node]) -> Annotation:
     """Renumber a mention's empty nodes. Those inside a span are dropped: the key's are used."""
-    is_zero = all(map(is_empty, annotation.nodes))
-    kept = (
-        node
-        for node in annotation.nodes
-        if is_zero or not is_empty(node) or node == annotation.head
-    )
-    head = (
-        annotation.head if annotation.head is None else nodes.get(annotation.head, annotation.head)
-    )
-    return annotation._replace(
-        nodes=tuple(sorted(nodes.get(node, node) for node in kept)), head=head
-    )
+    head, is_zero = annotation.head, all(map(is_empty, annotation.nodes))
+    kept = (node for node in annotation.nodes if is_zero or not is_empty(node) or node == head)
+    moved = tuple(sorted(nodes.get(node, node) for node in kept))
+    return annotation._replace(nodes=moved, head=None if head is None else nodes.get(head, head))
 
 
 def _add_zeros(key: Document, chunk: Chunk, response: Document) -> tuple[Chunk, dict[Node, Node]]:

@@ -6,8 +6,8 @@ from .conversion import Conversion
 from .document import Document
 from .formats.lines import FilePath
 from .formats.reading import in_memory, read_documents
-from .formats.table import WRITABLE, output_format
-from .problems import InputError, Log
+from .formats.table import output_format
+from .problems import Log
 
 
 def read(path: FilePath, format: str | None = None, *, gold: bool = False) -> Iterator[Document]:
@@ -34,8 +34,6 @@ def write(
         path: The file, or "-" for stdout. For several documents in brat's format, a new folder.
         format: The format's name. By default it follows the extension.
     """
-    if format not in (None, *WRITABLE):
-        raise InputError(f"format is {format!r}. Choose from {', '.join(WRITABLE)}.")
     log = Log()
     Conversion(format or output_format(path)).write(in_memory(documents), path, log)
     log.emit_python_warnings()

@@ -58,7 +58,7 @@ def parse_tree(
 ) -> Tree:
     parents: list[int] = []
     for start, end in sentences:
-        positions = dict(zip(_ids(end - start), range(start, end), strict=True))
+        positions = {str(number): at for number, at in enumerate(range(start, end), 1)}
         positions["0"] = positions["_"] = ROOT
         try:
             parents += [positions[row.split("\t", 7)[6]] for row in rows[start:end]]
@@ -70,11 +70,6 @@ def parse_tree(
                 place_of(word),
             ) from None
     return _with_depths(parents)
-
-
-@lru_cache(maxsize=256)
-def _ids(words: int) -> Sequence[str]:
-    return [str(number) for number in range(1, words + 1)]
 
 
 def _with_depths(parents: list[int]) -> Tree:

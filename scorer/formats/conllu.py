@@ -22,7 +22,7 @@ from ..problems import Log, Place, quoted
 from ..words import ROOT, has_space_after
 from . import stanza_chains
 from .brackets import Brackets
-from .entity_attribute import NUMBERS, EntityAttribute, entity_values
+from .entity_attribute import ENTITY_VALUE, NUMBERS, EntityAttribute
 from .lines import BYTE_ORDER_MARK
 
 _COMMENT = re.compile(
@@ -279,7 +279,7 @@ class _Parser:
             )
 
     def _multiword_token(self, first: int, last: int, cells: list[str], number: int) -> None:
-        if entity_values(cells[9]):
+        if ENTITY_VALUE.search(cells[9]):
             self._error(number, "Entity= is on a multiword token's line. Move it to the words.")
         start = len(self._forms)
         if first == start - self._sentence_start + 1 and last > first:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, compress, count
 from operator import gt
 from typing import NamedTuple
@@ -75,7 +74,6 @@ class Style(NamedTuple):
     items: Mapping[Node, Sequence[str]] = {}
 
 
-@lru_cache(maxsize=256)
 def as_field(text: str) -> str:
     """Replace the characters that could be taken for the syntax of a bracket."""
     return _UNSAFE.sub("_", text)

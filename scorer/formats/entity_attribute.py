@@ -6,21 +6,13 @@ import sys
 from ..problems import Log, Place, quoted
 from .brackets import Brackets, Details
 
-_VALUE = re.compile(r"(?:^|\|) *Entity=([^|]*)")
+ENTITY_VALUE = re.compile(r"(?:^|\|) *Entity=([^|]*)")
 # An opening, perhaps closed at once; a closing; or text that is neither.
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|([^()]+|.)")
 _NO_FIELD = sys.maxsize
 # Looking a number up is quicker than `int`, and accepts only plain digits.
 NUMBERS = {str(number): number for number in range(1, 1000)}
 _PART = re.compile(r"([^\[]+)\[([0-9]{1,3})/([0-9]{1,3})\]")
-
-
-def entity_values(misc: str) -> list[str]:
-    before, _, after = misc.partition("Entity=")
-    # Nearly always there is just one, and the pattern is slow to search for.
-    if after and before[-1:] in "|" and "Entity=" not in after:
-        return [after.partition("|")[0]]
-    return _VALUE.findall(misc)
 
 
 class EntityAttribute:
@@ -51,7 +43,7 @@ class EntityAttribute:
 
     def read(self, misc: str, offset: int, line: int) -> None:
         brackets, id_field, head_field = self._brackets, self._id_field, self._head_field
-        for value in entity_values(misc):
+        for value in ENTITY_VALUE.findall(misc):
             for opening, is_closed, closing, stray in _BRACKET.findall(value.strip()):
                 if closing:
                     brackets.close(closing.partition("[")[0], offset, line)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 from ..document import Document
 from ..problems import InputError
@@ -21,7 +21,8 @@ _NO_CLUSTERS = re.compile(
 )
 
 
-class Dialect(NamedTuple):
+@dataclass(frozen=True)
+class Dialect:
     """The reader of one JSON format."""
 
     # The key by which a record of this format is recognised.

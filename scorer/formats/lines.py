@@ -47,7 +47,8 @@ def _blocks(path: FilePath, max_length: int) -> Iterator[list[str]]:
                 size += len(block)
                 if size > max_size:
                     raise limits.exceeded("the decompressed size", max_size, place)
-                lines = _lines_of(block)
+                # Not `splitlines`, which also breaks at form feeds and Unicode's separators.
+                lines = io.StringIO(block, newline="").readlines()
                 _check_encoding(block, lines, place.at(lines_read + 1))
                 lines_read += len(lines)
                 if len(lines[-1]) > max_length:
@@ -58,12 +59,6 @@ def _blocks(path: FilePath, max_length: int) -> Iterator[list[str]]:
             raise InputError(f"cannot read the file: {error.strerror}.", place) from None
         cause = f"the compressed data is damaged ({error}). Copy it again."
         raise InputError(cause, place) from None
-
-
-def _lines_of(block: str) -> list[str]:
-    lines = block.splitlines(keepends=True)
-    # `splitlines` is quick, but it also breaks at form feeds and Unicode's separators.
-    return lines if len(lines) == block.count("\n") else io.StringIO(block, newline="").readlines()
 
 
 def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:

@@ -10,6 +10,8 @@ from scorer import InputError
 from scorer.document import Annotation, all_nodes
 from scorer.error_types import ERROR_TYPES, ErrorAnalysis
 from scorer.formats import conll2012, conllu, conllu_writer
+from scorer.formats.format import InputFile
+from scorer.formats.table import FORMATS
 from scorer.key import PreparedKey
 from scorer.problems import Log
 from scorer.result import compute_scores
@@ -84,7 +86,7 @@ def test_conllu_written_then_read_is_unchanged(document):
 @given(documents(nodes=range(len(BLANK.forms)), gaps=False))
 def test_conll2012_written_then_read_is_unchanged(document):
     text = written_by(conll2012, document, "d")
-    (again,) = conll2012.read(text.splitlines(keepends=True), "test.conll", Log())
+    (again,) = FORMATS["conll-2012"].read(InputFile(text.splitlines(True), "test.conll", Log()))
     assert entities(again, with_heads=False) == entities(document, with_heads=False)
 
 
