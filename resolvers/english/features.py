@@ -71,5 +71,3 @@ PRONOUNS = {
     for form in forms.split()
 }
 THIRD_PERSON = ("he", "she", "it", "they")
-
-clash, agreement = disagreement, shared_features  # TEMP-ALIAS

@@ -154,6 +154,3 @@ def _determiner(dependents: Sequence[Word]) -> Determiner:
         elif role == "det" or (role == "amod" and form in word_lists.QUANTIFIERS):
             determiner = Determiner.QUANTIFIED
     return determiner
-
-
-analyse = phrases_of  # TEMP-ALIAS

@@ -77,6 +77,3 @@ def run_passes(document: Document, mentions: Sequence[Mention], options: Options
             discourse.rule = name
             run(discourse)
     return discourse
-
-
-sift = run_passes  # TEMP-ALIAS

@@ -66,7 +66,6 @@ class Discourse:
         self.rule = ""
         self.spans = Spans(document)
         self.speech_contexts = speech_contexts(document)
-        self.voices = self.speech_contexts  # TEMP-ALIAS
         self.headed_by: dict[int, Phrase] = {}
         self.linked: set[Phrase] = set()
         self.hidden: set[Phrase] = set()

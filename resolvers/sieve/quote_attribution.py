@@ -41,9 +41,6 @@ class SpeechContext(NamedTuple):
     speaker_word: Attribution | None = None
     addressee_word: Attribution | None = None
 
-    name = property(lambda self: self.speaker_id)  # type: ignore  # TEMP-ALIAS
-    addressee = property(lambda self: self.addressee_id)  # type: ignore  # TEMP-ALIAS
-
 
 @dataclass
 class _Turn:

@@ -1,1 +1,0 @@
-from .attributes import AttributeGuesser as Agreement  # noqa: F401  # TEMP-ALIAS: delete the file
