@@ -11,7 +11,7 @@ from typer import Argument, Exit
 import scorer
 from scorer import validation
 from scorer.exits import BAD_INPUT
-from scorer.formats.ahead import ahead_if_faster
+from scorer.formats.prefetch import prefetch_if_faster
 from scorer.problems import printable
 from scorer.settings import Settings
 
@@ -69,7 +69,7 @@ def score(
         show(folders_tables(datasets, chosen).with_digits(digits), format, datasets.to_dict())
         return
     with progress_bar([key]) as progress:
-        source = response if key_format else ahead_if_faster(key, response)
+        source = response if key_format else prefetch_if_faster(key, response)
         result = score_pair(key, source, progress=progress)
     report_repairs(response, result.repairs)
     tables = score_tables(result, chosen)

@@ -6,7 +6,7 @@ import pytest
 
 import scorer
 
-from ..pages.browsing import DESKTOP, chromium, settled, tab
+from ..harness.report.browsing import DESKTOP, chromium, settled, tab
 from ..support import real_data
 from .measuring import execute, harness
 

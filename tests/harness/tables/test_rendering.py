@@ -9,8 +9,7 @@ from rich.console import Console
 from harness.tables import terminal
 from harness.tables.export import as_csv, as_latex, as_markdown
 from harness.tables.model import Column, Table, TableSet
-
-from ..support import run
+from tests.support import run
 
 NAMES = ["=1+1", "a_b&c|d", "[bold]x\x1b[31m", "<b>*y*"]
 COLUMNS = [Column("name", "name", "text"), Column("f1", "F1", marks_best=True)]

@@ -7,8 +7,8 @@ import pytest
 
 import harness
 import scorer
+from tests.support import SAMPLE, real_data, run
 
-from ..support import SAMPLE, real_data, run
 from .browsing import MARKUP, assert_accessible, is_in_view, settled
 
 NAMES = """

@@ -4,8 +4,7 @@ import pytest
 
 import harness
 from resolvers.sieve import PASSES
-
-from ..support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json, tree_text
+from tests.support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json, tree_text
 
 STORY = tree_text(
     "Mary/PROPN/2/nsubj sold/VERB/0/root boats/NOUNS/2/obj/boat",

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 import scorer
+from tests.support import SAMPLE, real_data, run, run_json
 
-from ..support import SAMPLE, real_data, run, run_json
 from .browsing import KEY, MARKUP, SYSTEM, assert_accessible, is_in_view, settled
 
 WORDS = [["Ann", "met", "Bo", "."], ["She", "gave", "him", "the", "old", "map", "."]]

@@ -11,8 +11,7 @@ import pytest
 
 from harness.products.cast import cast_of
 from scorer import Document
-
-from ..support import assert_refused, run, tree_text, unavailable
+from tests.support import assert_refused, run, tree_text, unavailable
 
 # Its entities are given as patterns. Only the link from "the captain" is unsure.
 RESOLVER = """

@@ -8,8 +8,7 @@ import harness
 import scorer
 from resolvers import neural
 from scorer import InputError
-
-from ..support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json
+from tests.support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json
 
 KEY, CLEAN = INPUTS / "key.conllu", INPUTS / "clean.conllu"
 COMMANDS = "score compare resolve explain errors mentions ablate report check validate list"

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 import scorer
 from scorer.krippendorff import alpha, disagreement
-
-from ..support import INPUTS, SAMPLE, assert_refused, conllu_text, real_data, run, run_json
+from tests.support import INPUTS, SAMPLE, assert_refused, conllu_text, real_data, run, run_json
 
 KEY, CLEAN = INPUTS / "key.conllu", INPUTS / "clean.conllu"
 annotators = st.dictionaries(st.integers(0, 9), st.integers(0, 3), min_size=6).map(

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from ..support import assert_refused, real_data, run, run_json
+from tests.support import assert_refused, real_data, run, run_json
 
 HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
 ITEMS = (

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from ..support import unavailable
+from tests.support import unavailable
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 750}
 KEY, SYSTEM = "#text .row > :first-child", "#text .row > :last-child"

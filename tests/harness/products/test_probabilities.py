@@ -1,0 +1,51 @@
+"""A reader sees an entity's probability: the sum over its mentions, not their maximum."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import run
+
+TEXT = "Ada met Eva . Ada sang . She left ."
+# The real decoder, on fixed probabilities for having no antecedent and for each earlier mention.
+# *She* gives Eva 0.35, and each of Ada's two mentions 0.3.
+RESOLVER = """
+from types import SimpleNamespace
+import numpy as np
+from resolvers import Mention
+from resolvers.learned.decoding import Decoder, ScoredMention
+NEEDS = set()
+ROWS = {0: [1.0], 2: [1.0, 0.0], 4: [0.05, 0.95, 0.0], 7: [0.05, 0.3, 0.35, 0.3]}
+def resolve(document, mentions):
+    return Decoder(SimpleNamespace(has_singletons=True, has_heads=True)).decode(
+        ScoredMention(Mention((at,), at), True, False, 0, range(k), np.array([row]), np.zeros(k))
+        for k, (at, row) in enumerate(ROWS.items())
+    )
+"""
+
+
+@pytest.fixture
+def resolve(write):
+    def output(*options):
+        files = write("story.txt", TEXT), "--resolver", write("fixed.py", RESOLVER)
+        done = run("resolve", *files, *options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return output
+
+
+def test_the_cast_gives_the_pronoun_to_the_entity_with_the_larger_sum(resolve):
+    assert resolve("--format", "csv").splitlines()[1].startswith("story,Ada,,person,she,3,")
+
+
+@pytest.mark.parametrize(("threshold", "subject"), [("0.6", "Ada"), ("0.61", "She")])
+def test_the_threshold_is_compared_with_the_sum_and_with_no_other_link(resolve, threshold, subject):
+    text = resolve("--format", "text", "--threshold", threshold)
+    assert text == TEXT.replace("She", subject)
+
+
+def test_the_page_shows_each_links_own_probability(resolve):
+    (page,) = json.loads(re.search('id="data">(.*?)</script>', resolve("--format", "html"))[1])
+    assert {row[0]: row[6] for row in page["mentions"] if len(row) > 6} == {4: 0.95, 7: 0.6}
