@@ -11,6 +11,9 @@ from scorer.version import __version__
 from ..pipeline.pipeline import total_usage
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import systems_named
+from ..probes.choice import probe_named
+from ..probes.suite import ProbeContext
+from ..tables.probes import probe_tables
 from . import options
 from .printing import report_dry_run, show
 from .runs import open_runner
@@ -40,10 +43,6 @@ def probe(
     Example:
       harness probe sieve learned --suite gap-validation
     """
-    # Imported here, since NumPy would add a fifth to the start-up of `harness --help`.
-    from ..probes.choice import probe_named
-    from ..probes.suite import ProbeContext
-    from ..tables.probes import probe_tables
 
     settings = replace(settings, parser=parser, dry_run=dry_run)
     with open_runner(settings) as runner:

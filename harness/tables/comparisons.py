@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from scorer.significance import MIN_DOCUMENTS
+
 from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, Pair, SystemResult
 from .model import Column, Estimate, Table, TableSet, count_columns
 from .scores import DIFFERENCE, column_value, failure_notes, metric_columns
@@ -111,9 +113,6 @@ def _notes(comparison: Comparison) -> Iterator[str]:
         tested = "; p is Holm-corrected" * (comparison.pairs[0].p_value is not None)
         yield f"Δ is CoNLL minus {reference}'s{tested}. The best is marked."
     if "|seed:" in comparison.signature and first.interval is None:
-        # Imported here, since NumPy would add a fifth to the start-up of `--no-significance`.
-        from scorer.significance import MIN_DOCUMENTS
-
         sizes = ", ".join(str(len(result.documents)) for result in first.results[0])
         rest = "2 in each corpus. They have" if comparison.corpora else "the corpus has"
         need = f"resampling needs {MIN_DOCUMENTS} documents to be trusted, and {rest} {sizes}"

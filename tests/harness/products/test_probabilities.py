@@ -37,7 +37,7 @@ def resolve(write):
 
 
 def test_the_cast_gives_the_pronoun_to_the_entity_with_the_larger_sum(resolve):
-    assert resolve("--format", "csv").splitlines()[1].startswith("story,Ada,,person,she,3,")
+    assert resolve("--format", "csv").splitlines()[1].startswith('story,Ada,"",person,she,3,')
 
 
 @pytest.mark.parametrize(("threshold", "subject"), [("0.6", "Ada"), ("0.61", "She")])
