@@ -89,6 +89,3 @@ def project_mentions(document: Document, words: Document, log: Log) -> Document:
     return replace(
         document, forms=words.forms, sentences=words.sentences, annotations=kept, written=None
     )
-
-
-onto = project_mentions  # TEMP-ALIAS

@@ -77,6 +77,3 @@ def new_folder(path: Path) -> Iterator[Path]:
         (draft := Path(scratch, "draft")).mkdir()
         yield draft
         draft.replace(path)
-
-
-replacing = atomic_write  # TEMP-ALIAS

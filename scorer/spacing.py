@@ -35,6 +35,3 @@ def found_in(text: str, forms: Sequence[str]) -> RunningText | None:
 def with_no_break_spaces(form: str) -> str:
     """Return the word with no-break spaces, for formats in which a plain space ends a word."""
     return "\u00a0".join(form.split()) or "_"
-
-
-Written, TYPEWRITER = RunningText, ASCII_QUOTES  # TEMP-ALIAS

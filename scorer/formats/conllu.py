@@ -316,6 +316,3 @@ class _Parser:
 
     def _error(self, number: int, message: str) -> None:
         self._log.error(self._place.at(number), message)
-
-
-opened = with_newdoc  # TEMP-ALIAS

@@ -223,6 +223,3 @@ def concatenate(documents: Iterable[str]) -> Iterator[str]:
             ending = "" if is_blank(last) else line_end(last)
         else:
             ending = "\n\n"
-
-
-joined, noting = concatenate, default_style  # TEMP-ALIAS

@@ -18,12 +18,3 @@ def unpacked_name(path: FilePath) -> str:
 
 def stem(path: FilePath) -> str:
     return "stdin" if path == STDIN else Path(unpacked_name(path)).stem
-
-
-def __getattr__(name):  # type: ignore  # TEMP-ALIAS: import these from .table
-    if name.startswith("__"):
-        raise AttributeError(name)
-    table = __import__("importlib").import_module("scorer.formats.table")
-    return getattr(
-        table, {"WRITTEN": "WRITABLE", "written_format": "output_format"}.get(name, name)
-    )

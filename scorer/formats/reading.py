@@ -142,7 +142,3 @@ def check_documents(documents: Iterable[Document], name: str, log: Log) -> Itera
 
 def empty_file(name: str) -> InputError:
     return InputError("the file is empty: it holds no words.", Place(name))
-
-
-annotated, checked = warn_if_no_mentions, check_documents  # TEMP-ALIAS
-annotated_in = read_annotated  # TEMP-ALIAS

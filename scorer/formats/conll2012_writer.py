@@ -1,3 +1,0 @@
-# TEMP-ALIAS: delete this file
-# ruff: noqa
-from .conll2012 import write as write
