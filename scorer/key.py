@@ -80,6 +80,3 @@ class PreparedKey:
             words=len(key.forms),
             classes=counts_by_class(alignment, key, settings) if settings.by else {},
         )
-
-
-Key, count, settle_match = PreparedKey, count_all, choose_match  # TEMP-ALIAS

@@ -1,11 +1,11 @@
 """Import a package's public names when they are first used.
 
 This lets a command set up its Ctrl-C handling before any slow import. It also keeps the resolvers
-and the pipeline out of `harness score`, which on GUM dev would take a quarter more CPU time.
+and the pipeline out of `harness score`, which on GUM dev would take about 15% more CPU time.
 
 Three other imports are put off for speed. At the top of their modules, they would add this much to
-that command: polars in `harness.breakdown` 40%, and in `assignment`, `scipy.sparse` 60% and
-`scipy.optimize` 80%.
+that command: polars in `harness.breakdown` 30%, and in `assignment`, `scipy.sparse` 40% and
+`scipy.optimize` 60%.
 """
 
 from importlib import import_module

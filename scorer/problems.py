@@ -123,8 +123,6 @@ class Log:
         for warning in self.warnings:
             warnings.warn(warning, stacklevel=3)
 
-    pass_to_python = emit_python_warnings  # TEMP-ALIAS
-
     @property
     def warnings(self) -> tuple[str, ...]:
         """The first warnings of each kind, followed by counts of the others."""
@@ -173,6 +171,3 @@ class CollectingLog(Log):
 
     def warn(self, place: Place, message: str, kind: str) -> None:
         self.problems.append(Problem(place, message, is_error=False))
-
-
-FullLog, Relay = CollectingLog, BufferedLog  # TEMP-ALIAS

@@ -19,7 +19,7 @@ FORBIDDEN = {
 # Each part of `harness` imports only from those before it.
 LAYERS = (
     *("supervisor", "corpora", "plugins", "text", "pipeline", "writers", "evaluation"),
-    *("training", "experiments", "probes", "analysis", "products", "tables", "report"),
+    *("training", "probes", "analysis", "products", "tables", "report"),
     *("library", "spacy_component", "cli"),
 )
 

@@ -1,5 +1,0 @@
-# TEMP-ALIAS: delete this file
-# ruff: noqa
-from .evaluator import *
-
-ScoredRun = Evaluator

@@ -1,1 +1,0 @@
-# TEMP-ALIAS: delete this folder
