@@ -14,15 +14,7 @@ from torch.nn.functional import embedding_bag, normalize, pad
 
 from ..neural.encoder import Encoded, tensor
 from ..neural.features import IMPOSSIBLE, Array
-from ..neural.layers import (
-    BiLSTM,
-    Dropout,
-    HashEmbedding,
-    LayerMix,
-    Standardize,
-    feed_forward,
-    hidden_layer,
-)
+from ..neural.layers import BiLSTM, HashEmbedding, LayerMix, Standardize, feed_forward, hidden_layer
 from ..neural.pretrained import EncoderSpec
 from .candidates import BoundaryFeatures, Spans
 from .config import ModelConfig
@@ -63,7 +55,7 @@ class MentionNetwork(nn.Module):
         self.tags = HashEmbedding(config.word_tag_rows, tag_width, config.tag_scale)
         self.context = BiLSTM(width + tag_width, width)
         self.from_tags = nn.Linear(tag_width, width)
-        self.dropout = Dropout(config.word_dropout)
+        self.dropout = nn.Dropout(config.word_dropout)
         self.anchor = feed_forward(width, config.anchor_width, config.slots, dropout)
         # Boundaries: `seek` gives an anchor's queries, and `edge` gives every word's keys.
         self.slot = nn.Embedding(config.slots, width)
@@ -133,7 +125,7 @@ class LinkNetwork(nn.Module):
         self.config = config
         width, pair_width, output_width = config.width, config.pair_width, config.pair_output_width
         channels = len(encoder.layers) + len(_SPAN_LAYERS)
-        self.dropout = Dropout(config.link_dropout)
+        self.dropout = nn.Dropout(config.link_dropout)
         # The coarse score. `rough` gives each mention's weights for similarities and features.
         self.query = nn.Linear(width, config.coarse_width)
         self.key = nn.Linear(width, config.coarse_width)

@@ -17,24 +17,8 @@ def sample_documents(count: int) -> range:
     return range(0, count, 1 + count // _SAMPLE_DOCUMENTS)
 
 
-class Dropout(nn.Module):
-    """Draws a byte for each value, not a float. torch's own takes a tenth of a step on CPU."""
-
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self._least = round(256 * rate)
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training:
-            return values
-        words = torch.empty(-(-values.numel() // 8), dtype=torch.long, device=values.device)
-        drawn = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
-        kept = (drawn >= self._least).view(values.shape).to(values.dtype)
-        return values * kept.mul_(256 / (256 - self._least))
-
-
 def hidden_layer(inputs: int, outputs: int, dropout: float) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), Dropout(dropout))
+    return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout))
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
@@ -84,7 +68,7 @@ class LayerMix(nn.Module):
         super().__init__()
         layers = len(encoder.layers)
         self.weights = nn.Parameter(torch.full((layers, encoder.width), 1 / layers))
-        self.project = nn.Sequential(Dropout(dropout), nn.Linear(encoder.width, outputs))
+        self.project = nn.Sequential(nn.Dropout(dropout), nn.Linear(encoder.width, outputs))
 
     def forward(self, vectors: Tensor) -> Tensor:
         projected: Tensor = self.project((vectors * self.weights).sum(-2))

@@ -11,8 +11,8 @@ import harness
 import scorer
 from resolvers.learned import pair_features
 from resolvers.neural import SHIPPED
-
-from ..support import SAMPLE, conllu_text, run, run_json
+from tests.resolvers.neural.extra import needs_extra  # noqa: F401
+from tests.support import ROOT, SAMPLE, conllu_text, run, run_json
 
 
 def links(resolver):
@@ -93,3 +93,8 @@ def test_empty_nodes_stay_and_an_empty_text_is_an_empty_document(write, tmp_path
     first, second = scorer.read(tmp_path / "o.conllu")
     assert first.empty_nodes == next(scorer.read(inputs[0])).empty_nodes != {}
     assert (second.id, second.forms) == ("b", [])
+
+
+def test_its_scores_are_the_pinned_ones():
+    (checked,) = run_json("check", ROOT / "baselines" / "neural")["systems"]
+    assert (checked["system"], checked["state"]) == ("learned", "same")

@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import nullcontext
+from dataclasses import asdict
 
 import pytest
 
@@ -12,10 +13,12 @@ from harness.evaluation.evaluator import Evaluator
 from harness.pipeline.settings import RunSettings
 from harness.plugins.systems import resolver_named
 from harness.training.train import Plan, train_parser, train_resolver
+from resolvers.learned.config import ModelConfig
+from resolvers.neural.parser.config import ParserConfig
 from scorer import InputError
 from scorer.problems import Log
-
-from ..support import SAMPLE, run
+from tests.resolvers.neural.extra import needs_extra  # noqa: F401
+from tests.support import SAMPLE, run
 
 SMALL = "encoder=sentence-transformers/all-MiniLM-L6-v2,depth=3"
 
@@ -141,3 +144,14 @@ def test_a_parser_learns_a_treebank(tmp_path):
     scores = card(tmp_path)["dev_scores"]
     assert min(scores["LAS"], scores["UPOS"], scores["sentences"]) > 0.8
     assert conll("sieve", parser=tmp_path) > 0.6
+    assert card(tmp_path)["config"] == asdict(ParserConfig())
+
+
+def test_a_model_is_loaded_with_the_configuration_that_it_was_trained_with(tmp_path, monkeypatch):
+    from resolvers.learned import training
+
+    config = ModelConfig(width=32, pair_width=16, shortlist=5, tag_scale=1)
+    monkeypatch.setattr(training, "ModelConfig", lambda: config)
+    stored = card(train(tmp_path, "epochs=1"))
+    assert stored["config"] == asdict(config)
+    assert conll(f"learned:model={tmp_path}") == pytest.approx(stored["dev_scores"]["CoNLL"])

@@ -10,8 +10,8 @@ import pytest
 import harness
 import scorer
 from resolvers import Resolution
-
-from ..support import REPORTED, SAMPLE, cases_in, run
+from tests.resolvers.neural.extra import needs_extra  # noqa: F401
+from tests.support import REPORTED, SAMPLE, cases_in, run
 
 KINDS = cases_in(REPORTED / "texts.jsonl")
 

@@ -1,0 +1,46 @@
+"""The parts of the parser that need no network."""
+
+import numpy as np
+import pytest
+
+from resolvers.neural.features import equal_parts, shape_of
+from resolvers.neural.parser.atoms import atoms_of
+from resolvers.neural.parser.labels import Labels
+
+
+def test_atoms_keep_links_and_emoji_whole():
+    text = "See www.a.org/b, it's 3.5👍🏽"
+    found = [(text[start:end], kind) for start, end, kind in atoms_of(text)]
+    assert [form for form, _ in found] == "See www.a.org/b , it ' s 3 . 5 👍🏽".split()  # noqa: SIM905
+    assert [kind for _, kind in found if kind] == ["link", "emoji"]
+
+
+def test_shapes_and_equal_parts():
+    assert [shape_of(form) for form in ("Ada", "3.14", "McCoy's")] == ["Xx", "d.d", "XxXx"]
+    assert list(equal_parts(10, 10)) == [(0, 10)]
+    assert list(equal_parts(11, 10)) == [(0, 5), (5, 11)]
+
+
+def test_labels_split_tokens_and_offer_lemmas():
+    edits = ["lower\ties\ty", "same\t\t", "lower\ting\t"]
+    labels = Labels([], [], edits, {"cannot": ["can", "not"]}, ["'", "n't"])
+    words = [labels.words_of(token) for token in ("Cannot", "didn't", "boys'", "goin'")]
+    assert words == [["Can", "not"], ["did", "n't"], ["boys", "'"], ["goin'"]]
+    assert sorted(labels.lemmas("Ferries")) == [(0, "ferry"), (1, "Ferries")]
+
+
+@pytest.mark.parametrize(
+    ("arcs", "heads"),
+    [
+        ([[0, -99, 5], [5, 0, -99]], [2, 0]),
+        # The best heads form a cycle.
+        ([[4, -99, 5], [1, 5, -99]], [0, 1]),
+        # Both words would rather be the root.
+        ([[5, -99, 4], [5, 1, -99]], [2, 0]),
+    ],
+)
+def test_the_heads_form_a_tree_with_one_root(arcs, heads):
+    pytest.importorskip("networkx")
+    from resolvers.neural.parser.spanning_tree import best_heads
+
+    assert best_heads(np.array(arcs, float)) == heads
