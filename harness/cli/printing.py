@@ -39,7 +39,7 @@ def progress_bar(
     if not (inputs and sys.stderr and sys.stderr.isatty()):
         yield lambda: None
         return
-    # Imported here, since it would add a quarter to the start-up of `harness score`.
+    # Imported here, since it would add an eighth to the start-up of `harness score`.
     from rich import console, progress
 
     total = inputs if isinstance(inputs, int) else count_documents(inputs, texts)
@@ -103,7 +103,7 @@ def show(tables: TableSet, format: Format, fields: Mapping[str, Any] | None = No
     """
     warn(tables.warnings)
     if format == "table":
-        # Imported here, since rich would add a third to the start-up of `score --format json`.
+        # Imported here, since rich would add an eighth to the start-up of `score --format json`.
         from ..tables import terminal
 
         terminal.show(tables)

@@ -2,6 +2,7 @@
 
 import json
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from scorer.problems import printable
@@ -15,8 +16,6 @@ def _script_data(data: object) -> Markup:
 
 
 def render_template(template: str, **values: object) -> str:
-    # Imported here, since it would add a tenth to the start-up of `resolve`.
-    from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
         loader=PackageLoader("harness.report", "assets"),

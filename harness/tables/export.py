@@ -37,7 +37,7 @@ _LATEX_ESCAPES = str.maketrans(
 
 def as_csv(table_set: TableSet) -> str:
     """Return CSV with unrounded fractions. If there are several tables, a column names each."""
-    import polars as pl  # Imported here, since it would triple a command's start-up.
+    import polars as pl  # Imported here, since it would add 80% to the start-up of `score`.
 
     tables = table_set.tables
     signature = {"signature": table_set.signature} if table_set.signature else {}
