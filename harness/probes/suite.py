@@ -11,7 +11,8 @@ from scorer import InputError
 from scorer.formats.lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
 from scorer.formats.reading import Documents
 from scorer.problems import Log, Place, quoted
-from scorer.significance import MIN_DOCUMENTS, TRIALS, Array, Interval, percentile_interval
+from scorer.result import Interval
+from scorer.significance import MIN_DOCUMENTS, TRIALS, Array, percentile_interval
 
 from ..evaluation.evaluator import Evaluator
 from ..pipeline.pipeline import Run
