@@ -145,7 +145,8 @@ def _bootstrap(systems: Sequence[_System], seed: int, trials: int) -> Array:
         # Resampling understates a variance by (n - 1) / n, which adds up over many small corpora.
         widening = (documents / (documents - 1)) ** 0.5 if len(corpora) > 1 else 1
         deviations.append(widening * (np.nan_to_num(np.concatenate(batches, axis=1)) - observed))
-    return np.array([[system.scores.mean()] for system in systems]) + _macro_average(deviations)
+    means = np.array([[system.scores.mean()] for system in systems])
+    return np.asarray(means + _macro_average(deviations))
 
 
 def percentile_interval(scores: Array) -> Interval:
