@@ -1,5 +1,6 @@
 """The `harness` command."""
 
+import atexit
 import gc
 import sys
 
@@ -25,6 +26,8 @@ def main() -> None:
     # This saves over a quarter of the CPU time on 120,000 words. Only the command may do it: the
     # library leaves its caller's settings alone.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Skip the collection at exit, which is about a tenth of the time to score GUM dev.
+    atexit.register(gc.freeze)
     supervise(_start)
 
 

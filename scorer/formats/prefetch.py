@@ -1,6 +1,6 @@
 """Reading a large response in a second process, while this one reads the key and scores.
 
-On GUM train this takes about three tenths of the work off the main process.
+On GUM train this takes about a third of the work off the main process.
 """
 
 import os
