@@ -112,7 +112,7 @@ class MentionNetwork(nn.Module):
         )
         combined = self.mention(torch.cat(parts, 1))
         combined = combined + self.config.residual_scale * self.direct(vectors[anchor])
-        means = _span_means(vectors.flatten(1), start, end).unflatten(1, vectors.shape[1:])
+        means = _span_means(vectors.flatten(1), start, end).view(-1, *vectors.shape[1:])
         channels = torch.cat([vectors[anchor], means[:, _SPAN_LAYERS]], 1)
         return self.norm(combined), normalize(channels, dim=2)
 
@@ -201,7 +201,7 @@ class Model(nn.Module):
         self, embeddings: Array, mentions: Array, features: Array
     ) -> tuple[Pairs, Array]:
         vectors, channels = tensor(embeddings).tensor_split([self.config.width], 1)
-        channels = channels.unflatten(1, (-1, self.encoder.width))
+        channels = torch.unflatten(channels, 1, (-1, self.encoder.width))
         pairs = self.links.coarse(vectors, channels, mentions, features)
         return pairs, pairs.coarse_scores.numpy(force=True)
 

@@ -108,7 +108,7 @@ def _sieve_link(a: Array, b: Array) -> Array:
     """Give the pass by which the sieve linked the two, in either direction."""
     backward = a["sieve_pass"] * (a["sieve_antecedent"] == b["position"] + 1)
     forward = b["sieve_pass"] * (b["sieve_antecedent"] == a["position"] + 1)
-    return np.where(backward > forward, backward, forward)
+    return np.asarray(np.where(backward > forward, backward, forward))
 
 
 def _same_or_another(what: str) -> tuple[str, str]:
