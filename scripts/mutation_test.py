@@ -8,6 +8,9 @@ FOLDER gets a copy of the checkout and the results. The tests run once, to recor
 covers. A mutant then meets only the tests of its statement, quickest first, until one fails.
 Tests that need outside data, a downloaded model or another Python process are left out, and so are
 those beyond `--seconds`. So the share that is caught is a lower bound. It needs `fork`.
+
+A mutant is caught if a test, run alone, fails with it and passes without it, or if it uses up a
+limit of CPU time that the same tests keep without it. A busy machine therefore catches nothing.
 """
 
 import argparse
@@ -56,11 +59,13 @@ PYTEST_OPTIONS = (
 # Most mutants fail one of the first tests, and collecting the others would cost more than that.
 FIRST_BATCH_SIZE = 8
 # A batch of tests may take this many times its recorded CPU time, plus the start-up allowance.
-SLOWDOWN, STARTUP_SECONDS = 3, 8
-# For a mutant that waits for ever and so uses no CPU. The machine may be busy with other work.
-WALL_SECONDS_PER_CPU_SECOND = 10
+SLOWDOWN, STARTUP_SECONDS = 3, 5
+# Ends a mutant that waits for ever. It is not caught, since the machine may only have been busy.
+WALL_SECONDS_PER_CPU_SECOND = 20
 MEMORY_BYTES = 6 * 2**30
 CAUGHT = ("killed", "timeout")
+# The ways in which a process can end without a result.
+ENDINGS = ("timeout", "stalled", "crashed")
 
 
 @dataclass
@@ -156,7 +161,7 @@ def mutant_from(file: Path, mutated: list[str]) -> Mutant:
 
 
 def in_child(function: Callable[[], Any], cpu_seconds: int | None = None) -> Any:
-    """Return what the function returns in a forked process, or None if that dies or hangs."""
+    """Return what the function returns in a forked process, or else one of `ENDINGS`."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     sys.stdout.flush()
     if (pid := os.fork()) == 0:
@@ -168,21 +173,23 @@ def in_child(function: Callable[[], Any], cpu_seconds: int | None = None) -> Any
             os.dup2(log, 2)
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
             if cpu_seconds:
-                resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+                resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds + 1))
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             sender.send(function())
         finally:
             os._exit(0)
     sender.close()
     try:
-        is_ready = receiver.poll(cpu_seconds and cpu_seconds * WALL_SECONDS_PER_CPU_SECOND)
-        return receiver.recv() if is_ready else None
-    except EOFError:
-        return None
+        if not receiver.poll(cpu_seconds and cpu_seconds * WALL_SECONDS_PER_CPU_SECOND):
+            return "stalled"
+        with suppress(EOFError):
+            return receiver.recv()
     finally:
         # The child's own group, so that any workers that it started end too.
         with suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)
-        os.waitpid(pid, 0)
+        _, status = os.waitpid(pid, 0)
+    return "timeout" if os.waitstatus_to_exitcode(status) == -signal.SIGXCPU else "crashed"
 
 
 class Recorder:
@@ -290,28 +297,39 @@ def first_failure(tests: list[str], mutant: Mutant | None) -> str:
     return selector.failed or ("" if status == pytest.ExitCode.OK else "collection")
 
 
-def try_mutant(mutant: Mutant, record: dict[str, Any], budget: float, sound: set[str]) -> None:
-    """Set the mutant's outcome. `sound` has the tests that are known to pass on their own."""
+def try_mutant(
+    mutant: Mutant, record: dict[str, Any], budget: float, sound: set[tuple[str, ...]]
+) -> None:
+    """Set the mutant's outcome. `sound` has the batches that are known to pass without it."""
 
     def run(tests: list[str], mutant: Mutant | None) -> Any:
         limit = STARTUP_SECONDS + round(SLOWDOWN * sum(record["seconds"][test] for test in tests))
         return in_child(lambda: first_failure(tests, mutant), limit)
+
+    def passes_without_mutant(tests: list[str]) -> bool:
+        if tuple(tests) not in sound and run(tests, None) == "":
+            sound.add(tuple(tests))
+        return tuple(tests) in sound
 
     tests = covering_tests(mutant, record, budget)
     for batch in filter(None, [tests[:FIRST_BATCH_SIZE], tests[FIRST_BATCH_SIZE:]]):
         failure = run(batch, mutant)
         if failure == "":
             continue
-        # The mutant is caught only if the same tests pass without it.
-        suspects = [failure] if failure in batch else batch
-        if sound.issuperset(suspects) or run(suspects, None) == "":
-            sound.update(suspects)
-            mutant.outcome, mutant.killed_by = "killed" if failure else "timeout", failure or ""
-            return
-        print(f"warning: {suspects[0]} also fails without the mutant.", file=sys.stderr)
-        for test in suspects:
-            del record["seconds"][test]
-        try_mutant(mutant, record, budget, sound)
+        if failure in batch:
+            # A test may have failed by chance, or because of the tests before it.
+            if run([failure], mutant) == failure and passes_without_mutant([failure]):
+                mutant.outcome, mutant.killed_by = "killed", failure
+                return
+            print(f"warning: {failure} is unreliable, and is left out.", file=sys.stderr)
+            del record["seconds"][failure]
+            try_mutant(mutant, record, budget, sound)
+        elif not passes_without_mutant(batch):
+            mutant.outcome = "undecided"
+        elif failure in ENDINGS:
+            mutant.outcome = failure
+        else:
+            mutant.outcome, mutant.killed_by = "killed", failure
         return
     mutant.outcome = "survived"
     mutant.tests_passed += len(tests)
@@ -360,10 +378,10 @@ def save(path: Path, data: object) -> None:
 
 def print_results(mutants: list[Mutant]) -> None:
     for number, mutant in enumerate(mutants, 1):
-        if mutant.outcome == "survived":
+        if mutant.outcome not in (*CAUGHT, "outdated"):
             lines = lines_of(mutant.path)
             mutant.relocate(lines)
-            print(f"# Mutant {number} survived {mutant.tests_passed} tests")
+            print(f"# Mutant {number} {mutant.outcome}, after {mutant.tests_passed} tests")
             diff = difflib.unified_diff(lines, mutant.applied_to(lines), mutant.path, mutant.path)
             print("".join(diff))
     counts = Counter(mutant.outcome for mutant in mutants)
@@ -424,12 +442,12 @@ def main() -> None:
             files = sorted({mutant.path for mutant in waiting})
             record = in_child(lambda: record_coverage(tests, files))
             log = shutil.copy(folder / "pytest.log", folder / "recording.log")
-            if not (record and record["seconds"]):
+            if record in ENDINGS or not record["seconds"]:
                 sys.exit(f"error: no test passed. See {log}.")
             print(lines_of(log)[-1], end="", file=sys.stderr)
             save(record_path, record)
         record = json.loads(record_path.read_text(encoding="utf-8"))
-        sound: set[str] = set()
+        sound: set[tuple[str, ...]] = set()
         for number, mutant in enumerate(waiting, 1):
             try_mutant(mutant, record, options.seconds, sound)
             save_state()
