@@ -125,9 +125,22 @@ def test_a_server_without_schemas_is_asked_without():
     assert len(server.bodies) == len(DOCUMENTS) + 1
 
 
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds of each pause before a retry, which is noted and not made."""
+    seconds = []
+    monkeypatch.setattr(time, "sleep", seconds.append)
+    return seconds
+
+
 def hang(body):
-    time.sleep(1.5)
+    threading.Event().wait(30)
     return "late"
+
+
+def timeout_for(fault):
+    """A short limit only where it is the point: on a busy machine, any reply can be late."""
+    return 1 if fault == "hang" else 60
 
 
 FAULTS = {
@@ -152,18 +165,18 @@ def failing(fault, times):
 
 
 @pytest.mark.parametrize("fault", ["429", "500", "hang", "empty", "null"])
-def test_a_passing_fault_is_retried(fault):
+def test_a_passing_fault_is_retried(fault, waits):
     with serving(failing(FAULTS[fault], 1)[0]) as server:
-        comparison = harness.compare(f"{server.spec},timeout=1")
+        comparison = harness.compare(f"{server.spec},timeout={timeout_for(fault)}")
     assert comparison.systems[0].metrics["conll"].f1 == 1
     assert [used["requests"] for used in comparison.usage.values()] == [len(server.bodies)] == [6]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_lasting_fault_names_the_document_and_only_that_is_asked_again(fault, tmp_path):
+def test_a_lasting_fault_names_the_document_and_only_that_is_asked_again(fault, tmp_path, waits):
     answer, left = failing(FAULTS[fault], 99)
     with serving(answer) as server:
-        spec = f"{server.spec},timeout=1,retries=1"
+        spec = f"{server.spec},timeout={timeout_for(fault)},retries=1"
         first = harness.compare(spec, cache=tmp_path, keep_going=True)
         assert first.systems[0].failed == [VICTIM.id]
         assert "failed:1" in first.signature and VICTIM.id in first.warnings[0]
@@ -219,16 +232,13 @@ def test_nonsense_is_the_model_s_failure_and_is_paid_for_once(tmp_path):
         assert_refused(run("compare", server.spec, "--strict"), "no usable answer", "I like trains")
 
 
-def test_retry_after_is_honoured():
-    times = []
-
+def test_retry_after_is_honoured(waits):
     def answer(body):
-        times.append(time.monotonic())
-        return text_of(body) if len(times) > 1 else refusal(429, headers={"Retry-After": "2"})
+        return text_of(body) if waits else refusal(429, headers={"Retry-After": "7"})
 
     with serving(answer) as server:
         list(harness.resolve(VICTIM, server.spec))
-    assert times[1] - times[0] >= 2
+    assert (waits, len(server.bodies)) == ([7], 2)
 
 
 def test_concurrency_is_used_and_bounded():
