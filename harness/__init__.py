@@ -9,9 +9,5 @@ if TYPE_CHECKING:
     from .library import compare, resolve
 
 __all__ = ["Comparison", "__version__", "breakdown", "compare", "resolve"]
-_EXPORTS = {
-    "evaluation.breakdowns": "breakdown",
-    "evaluation.comparison": "Comparison",
-    "library": "compare resolve",
-}
-__getattr__, __dir__ = lazy_exports(globals(), _EXPORTS)
+_MODULES = "evaluation.comparison", "evaluation.breakdowns", "library"
+__getattr__, __dir__ = lazy_exports(globals(), _MODULES)

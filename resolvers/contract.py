@@ -6,9 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
-from scorer.document import Document, Entity, Mention, checked_span, reading_order
+from scorer.document import Document, Entity, Mention, checked_span, derived_head, reading_order
 from scorer.formats.lines import FilePath
-from scorer.heads import derived_head
 from scorer.repair.record import Repair
 from scorer.spacing import Span
 

@@ -27,13 +27,5 @@ __all__ = [
     "score_clusters",
     "write",
 ]
-_EXPORTS = {
-    "clusters": "score_clusters",
-    "document": "Document Mention Sentence",
-    "problems": "InputError SelfCheckError",
-    "result": "Result Score",
-    "scoring": "score",
-    "storage": "read write",
-    "words": "Word",
-}
-__getattr__, __dir__ = lazy_exports(globals(), _EXPORTS)
+_MODULES = "problems", "words", "document", "result", "storage", "scoring", "clusters"
+__getattr__, __dir__ = lazy_exports(globals(), _MODULES)

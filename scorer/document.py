@@ -396,7 +396,10 @@ def all_nodes(document: Document) -> list[Node]:
 
 
 def derived_head(nodes: Sequence[Node], document: Document) -> Node:
-    """Return the head of a mention according to the document's tree."""
+    """Return a mention's head: a word whose parent lies outside the mention.
+
+    Among several, prefer the nearest to the root, then any but punctuation, then the first.
+    """
     if len(nodes) == 1:
         return nodes[0]
     parents, depths, _ = document.tree

@@ -1,11 +1,10 @@
 """Give each annotated mention its head, from the file or from a tree."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import limits
-from .document import Annotation, Document, Entity, Mention, Node, is_empty
+from .document import Annotation, Document, Entity, Mention, Node, derived_head, is_empty
 from .problems import InputError, Log, quoted
 from .settings import Heads, Match
 
@@ -18,21 +17,6 @@ class HeadedEntities(NamedTuple):
     entities: list[Entity]
     # Where the heads came from: "declared", "tree" or "first-node".
     sources: frozenset[str]
-
-
-def derived_head(nodes: Sequence[Node], document: Document) -> Node:
-    """Return a mention's head: a word whose parent lies outside the mention.
-
-    Among several, prefer the nearest to the root, then any but punctuation, then the first.
-    """
-    if len(nodes) == 1:
-        return nodes[0]
-    parents, depths, _ = document.tree
-    inside = set(nodes)
-    tops = [node for node in nodes if isinstance(node, int) and parents[node] not in inside]
-    if len(tops) < 2:
-        return tops[0] if tops else nodes[0]
-    return min(tops, key=lambda top: (depths[top], document.rows[top].split("\t")[3] == "PUNCT"))
 
 
 def allows_head_match(key: Document, heads: Heads) -> bool:

@@ -18,18 +18,17 @@ if TYPE_CHECKING:
 
 
 def lazy_exports(
-    package: "dict[str, Any]", names_by_module: dict[str, str]
+    package: "dict[str, Any]", modules: tuple[str, ...]
 ) -> "tuple[Callable[[str], object], Callable[[], list[str]]]":
     """Return `__getattr__` and `__dir__` for the package whose globals are given.
 
-    `names_by_module` maps each submodule to the names that it exports, separated by spaces.
+    A name of its `__all__` is looked for in the submodules, in the order given.
     """
-    modules = {name: module for module, names in names_by_module.items() for name in names.split()}
 
     def get(name: str) -> object:
-        if name not in modules:
-            raise AttributeError(f"module {package['__name__']!r} has no attribute {name!r}")
-        package[name] = getattr(import_module(f".{modules[name]}", package["__name__"]), name)
-        return package[name]
+        for module in modules if name in package["__all__"] else ():
+            if found := getattr(import_module(f".{module}", package["__name__"]), name, None):
+                return found
+        raise AttributeError(f"module {package['__name__']!r} has no attribute {name!r}")
 
-    return get, lambda: sorted({*package, *modules})
+    return get, lambda: sorted({*package, *package["__all__"]})

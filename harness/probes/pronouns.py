@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from scorer import Document, Mention
 from scorer.problems import Place
+from scorer.spacing import Span
 
 from ..corpora.sources import Text
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.resolver import Resolver
 from .suite import ProbeContext
 
-# Character offsets, with the end excluded.
-Span: TypeAlias = tuple[int, int]
-
 
 class Item(NamedTuple):
     id: str
     text: str
+    # Character offsets, with the end excluded.
     pronoun: Span
     candidates: Sequence[Span]
     place: Place
