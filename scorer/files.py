@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and never over an input. All output goes through here."""
 
 import gzip
 import os
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .formats.lines import COMPRESSIONS, STDIN, FilePath
+from .guard import replacing
 from .problems import InputError, Place
 
 
@@ -25,9 +26,12 @@ def atomic_write(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
     if path is None or path == STDIN:
         yield sys.stdout.buffer
         return
+    if names_folder(path):
+        raise InputError("this names a folder. Give a file's name.", Place(os.fspath(path)))
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(_temporary_for(Path(path)))
+            stack.enter_context(replacing(path))
             ending = Path(path).suffix.lower()
             if ending == ".gz":
                 # Leave out the name and time, so that the same content gives the same bytes.
@@ -41,6 +45,11 @@ def atomic_write(path: FilePath | None) -> Iterator[BinaryIO | BufferedIOBase]:
     except OSError as error:
         cause = f"cannot write the file: {error.strerror}."
         raise InputError(cause, Place(os.fspath(path))) from None
+
+
+def names_folder(path: FilePath) -> bool:
+    """Return whether the path is that of a folder, or ends in a slash."""
+    return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What wraps every command: a check for repeated options, and control of stdout."""
+"""What wraps every command: a check for repeated options, the guard of inputs, and stdout."""
 
 import io
 import os
@@ -12,6 +12,7 @@ from typing import Any
 from typer.core import TyperCommand, TyperOption
 
 from scorer.exits import run
+from scorer.guard import protecting_inputs
 
 _STDOUT_FD, _STDERR_FD = 1, 2
 
@@ -41,7 +42,8 @@ def with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def wrapper(**arguments: object) -> None:
-        run(partial(_run_with_private_stdout, partial(command, **arguments)))
+        with protecting_inputs():
+            run(partial(_run_with_private_stdout, partial(command, **arguments)))
 
     return wrapper
 

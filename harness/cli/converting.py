@@ -1,21 +1,26 @@
 """The commands `convert` and `stats`, which read files and run no system."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
 from scorer import InputError
 from scorer.conversion import Conversion
-from scorer.formats.lines import STDIN
+from scorer.formats.folders import files_in, is_folder
+from scorer.formats.lines import STDIN, FilePath
 from scorer.formats.names import CONLLU, stem
 from scorer.formats.reading import read_documents
 from scorer.formats.table import WRITABLE, output_format
+from scorer.guard import allow_new_version, is_same_file
 from scorer.problems import Log, quoted
 
 from ..analysis.statistics import corpus_statistics
 from ..corpora.named import locate
 from ..tables.statistics import statistics_record, statistics_tables
 from . import options
+from .destinations import is_output_folder, outputs_in
 from .printing import show, warn
 
 _FORMAT_HELP = f"One of: {', '.join(WRITABLE)}.  [default: from -o, or else conllu]"
@@ -50,10 +55,25 @@ def convert(
         choices = ", ".join(WRITABLE)
         raise InputError(f"{quoted(str(format))} cannot be written. Choose from {choices}.")
     log, target = Log(strict), output or STDIN
-    format = format or (CONLLU if target == STDIN else output_format(target))
+    to_folder = is_output_folder(output)
+    format = format or (CONLLU if target == STDIN or to_folder else output_format(target))
     conversion = Conversion(format, drop_singletons, heads_only)
-    documents = read_documents(locate(input), log, input_format, is_key=False)
-    conversion.write(documents, target, log, read_documents(locate(key), log) if key else None)
+    source, written = locate(input), WRITABLE[format]
+    targets: Mapping[FilePath, FilePath] = {source: target}
+    if to_folder and not written.writes_folder:
+        if key and is_folder(source):
+            raise InputError("with --key, a folder is converted to one file. Name that with -o.")
+        extension, list_files = written.extensions[0], partial(files_in, log=log)
+        outputs = outputs_in(target, [source], list_files, lambda _: extension)
+        targets = {file if is_folder(source) else source: path for file, path in outputs.items()}
+        for path in outputs.values():
+            path.parent.mkdir(parents=True, exist_ok=True)
+    for file, destination in targets.items():
+        read = partial(read_documents, file, format=input_format, is_key=False)
+        if is_same_file(file, destination) and next(read(Log())).format == format:
+            allow_new_version(file)
+        keys = read_documents(locate(key), log) if key else None
+        conversion.write(read(log), destination, log, keys)
     warn(log.warnings)
 
 

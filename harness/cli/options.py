@@ -57,7 +57,12 @@ DigitsOption = Annotated[
 ]
 OutputOption = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="Write the result here.  [default: stdout]"),
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write the result here. FOLDER/ gets a file for each input file.  [default: stdout]",
+    ),
 ]
 CacheOption = Annotated[
     str | None,

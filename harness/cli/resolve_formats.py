@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from scorer.formats.conllu_writer import concatenate
+from scorer.formats.lines import FilePath
+from scorer.formats.names import unpacked_name
+from scorer.formats.table import WRITABLE, format_by_name
 
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
@@ -21,6 +25,14 @@ class Writer(NamedTuple):
     render: Callable[[PreparedDocument, Output], Any]
     # Turns the rendered documents into the pieces of the output file.
     join: Callable[[Iterable[Any]], Iterable[str]] = iter
+
+
+def extension_for(format: str, input: FilePath) -> str:
+    """Return the extension of an input's output. Rewritten Markdown is still Markdown."""
+    suffix = Path(unpacked_name(input)).suffix
+    if format == "text":
+        return suffix if suffix and not format_by_name(input) else ".txt"
+    return WRITABLE[format].extensions[0] if format in WRITABLE else f".{format}"
 
 
 def writer_for(format: str, threshold: float | None) -> Writer:

@@ -1,7 +1,6 @@
 """The commands `resolve`, `parse` and `explain`."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,31 +9,30 @@ from typing import Annotated, Literal, TypeAlias
 from typer import Argument, Option
 
 from scorer import InputError
-from scorer.files import atomic_write
 from scorer.formats.conllu_writer import concatenate
 from scorer.formats.names import unpacked_name
 from scorer.formats.table import format_by_name
-from scorer.problems import Log, Place, quoted
+from scorer.problems import Place, quoted
 
 from ..analysis import explanation
 from ..corpora.named import locate
-from ..corpora.sources import Source, files_of, read_sources
-from ..pipeline.pipeline import Run
+from ..corpora.sources import read_sources
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named
 from ..tables.explanations import explanation_tables, outline
 from ..writers import render_output, with_new_trees
 from . import options
+from .destinations import is_output_folder
 from .printing import print_json, report_dry_run, show, warn
 from .resolve_formats import writer_for
+from .results import Rendering, write_results
 from .runs import open_run
 
 _OutputFormat: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
-_Sources: TypeAlias = Iterable[Source | InputError]
 # The format that is written for each format that an extension may name.
 _BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
-# These formats lose information, so they may never overwrite the input.
-_LOSSY_FORMATS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
+# The formats that are only for reading.
+_PRODUCTS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
 _Parser = Annotated[str, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
@@ -70,36 +68,25 @@ def resolve(
     chosen = format or _format_for(output)
     if threshold is not None and chosen != "text":
         raise InputError("--threshold is for --format text. Otherwise, use learned:threshold=P.")
-    if output and chosen in _LOSSY_FORMATS.values():
-        _refuse_to_overwrite(inputs, Path(output))
     writer = writer_for(chosen, threshold)
 
-    def texts(run: Run, sources: _Sources) -> Iterable[str]:
+    def rendering() -> Rendering:
         system = resolver_named(resolver)
-        return writer.join(
-            run.over(sources, [system], partial(render_output, writer.render, system))
-        )
+        return Rendering([system], partial(render_output, writer.render, system), writer.join)
 
     if dry_run:
-        run = _write(inputs, os.devnull, replace(settings, dry_run=True), texts)
+        run = write_results(inputs, os.devnull, chosen, replace(settings, dry_run=True), rendering)
         report_dry_run(run.usage, as_json=False)
     else:
-        _write(inputs, output, settings, texts)
-
-
-def _refuse_to_overwrite(inputs: Sequence[str], output: Path) -> None:
-
-    present = [path for path in inputs if os.path.exists(path)]  # noqa: PTH110
-    if output.exists() and any(map(output.samefile, files_of(present, Log()))):
-        raise InputError(
-            "this is an input, which would be lost. Choose another output file.", Place(str(output))
-        )
+        write_results(inputs, output, chosen, settings, rendering)
 
 
 def _format_for(output: str | None) -> str:
+    if is_output_folder(output):
+        return "conllu"
     suffix = Path(unpacked_name(output or "")).suffix.lower()
     named = format_by_name(output or "") or ""
-    if format := _BY_EXTENSION.get(named) or _LOSSY_FORMATS.get(suffix):
+    if format := _BY_EXTENSION.get(named) or _PRODUCTS.get(suffix):
         return format
     if suffix:
         cause = "this extension names no format that is written here."
@@ -124,34 +111,10 @@ def parse(
       harness parse story.txt -o story.conllu
     """
 
-    def texts(run: Run, sources: _Sources) -> Iterable[str]:
-        return concatenate(run.over(sources, [], with_new_trees, wants_trees=True))
-
     if _format_for(output) != "conllu":
         raise InputError("a parse is written as CoNLL-U. Use .conllu.", Place(str(output)))
-    _write(inputs, output, replace(settings, parser=parser), texts)
-
-
-def _write(
-    inputs: Sequence[str],
-    output: str | None,
-    settings: RunSettings,
-    texts: Callable[[Run, _Sources], Iterable[str]],
-) -> Run:
-
-    paths = [locate(name) for name in inputs]
-    with (
-        atomic_write(output) as stream,
-        open_run([] if stream.isatty() else paths, settings) as run,
-    ):
-        for text in texts(run, read_sources(paths, run.log)):
-            stream.write(text.encode())
-        for error in run.skipped:
-            path = error.place and error.place.path
-            if output and path and Path(path).resolve() == Path(output).resolve():
-                raise InputError(f"{error.message} Writing here would lose it.", error.place)
-    warn(run.log.warnings)
-    return run
+    rendering = partial(Rendering, [], with_new_trees, concatenate, wants_trees=True)
+    write_results(inputs, output, "conllu", replace(settings, parser=parser), rendering)
 
 
 @options.with_resolver_settings

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from scorer.files import atomic_write
 from scorer.formats.names import stem
+from scorer.guard import allow_new_version
 from scorer.result import metrics_to_dict
 
 from ..corpora.named import is_named, name_of, names_by_file
@@ -102,6 +103,7 @@ def write(baseline: Baseline) -> None:
         "systems": [{"name": name, **pin._asdict()} for name, pin in baseline.systems.items()],
     }
     baseline.path.parent.mkdir(parents=True, exist_ok=True)
+    allow_new_version(baseline.path)
     with atomic_write(baseline.path) as stream:
         stream.write(json.dumps(stored, indent=1).encode() + b"\n")
 

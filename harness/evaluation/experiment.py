@@ -8,6 +8,7 @@ from dataclasses import replace
 from scorer import InputError
 from scorer.formats.lines import FilePath
 from scorer.formats.reading import Documents
+from scorer.guard import protecting_inputs
 from scorer.macro_average import matching_warnings
 
 from ..pipeline.pipeline import total_usage
@@ -29,6 +30,7 @@ def settings_for(corpus: str, settings: RunSettings) -> RunSettings:
     return replace(settings, trees=trees)
 
 
+@protecting_inputs()
 def run_experiment(
     specs: Iterable[Spec] | Mapping[str, Spec],
     corpora: Mapping[str, Documents],

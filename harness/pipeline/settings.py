@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from scorer import InputError
 from scorer.formats.lines import FilePath
+from scorer.guard import note_input
 from scorer.settings import Settings
 
 
@@ -28,3 +29,6 @@ class RunSettings:
     def __post_init__(self) -> None:
         if self.trees and self.parser:
             raise InputError("give --trees or --parser, not both.")
+        if self.parser:
+            # A worker may be the one that reads it.
+            note_input(self.parser)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from resolvers.english.detection import MentionOptions
 from scorer import InputError
+from scorer.guard import note_input
 from scorer.problems import quoted, suggestion
 
 from . import options as option_text
@@ -110,9 +111,18 @@ class Resolver:
             if name not in known and name.removeprefix(DETECTOR) not in detector:
                 cause = f"{resolver_label(self.source)} has no option {quoted(name)}."
                 raise InputError(f"{cause} {suggestion(name, known)}")
+        changed._note_inputs()
         changed.built_options()
         changed.mention_options  # noqa: B018 (a bad value is reported before any work is done)
         return changed
+
+    def _note_inputs(self) -> None:
+        """Protect the resolver's file, and any that an option names, alone or in a command."""
+        if self.source.endswith(".py"):
+            note_input(self.source)
+        for _, value in self.options:
+            for name in (value, *value.split()):
+                note_input(os.path.expanduser(name))  # noqa: PTH111
 
     def forget_module(self) -> None:
         """Drop a `.py` file's module, which may hold a model."""

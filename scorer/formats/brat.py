@@ -181,12 +181,15 @@ def _write(documents: Iterable[Document], path: FilePath) -> None:
 def _write_pair(document: Document, path: Path) -> None:
     text, annotations = _render(document)
     text_path = path.with_suffix(".txt")
-    if text_path.exists() and not path.exists() and text_path.read_bytes() != text.encode():
-        cause = "brat needs this name for its text, and it holds another. Choose another name."
-        raise InputError(cause, Place(str(text_path)))
-    with atomic_write(path) as annotation_file, atomic_write(text_path) as text_file:
+    has_text = text_path.exists()
+    if has_text and text_path.read_bytes() != text.encode():
+        cause = "brat needs this name for its text, and it holds another."
+        raise InputError(f"{cause} Remove it, or choose another name.", Place(str(text_path)))
+    with atomic_write(path) as annotation_file:
         annotation_file.write(annotations.encode())
-        text_file.write(text.encode())
+        if not has_text:
+            with atomic_write(text_path) as text_file:
+                text_file.write(text.encode())
 
 
 def _render(document: Document) -> tuple[str, str]:
@@ -232,4 +235,14 @@ def _tokenised(document: Document) -> RunningText:
 
 
 _HOLDS = Holds.DOCUMENT_IDS | Holds.SENTENCES | Holds.TYPES | Holds.GAPS | Holds.CROSSING
-FORMATS = [Format(BRAT, _read, (".ann",), write=_write, holds=_HOLDS, by_characters=True)]
+FORMATS = [
+    Format(
+        BRAT,
+        _read,
+        (".ann",),
+        write=_write,
+        holds=_HOLDS,
+        by_characters=True,
+        writes_folder=True,
+    )
+]

@@ -71,6 +71,8 @@ class Format(NamedTuple):
     in_columns: bool = False
     # It gives mentions by character offsets, so its words are only provisional.
     by_characters: bool = False
+    # Its writer is given a folder, in which it names the files itself.
+    writes_folder: bool = False
 
 
 def text_writer(

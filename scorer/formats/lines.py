@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import limits
+from ..guard import note_input
 from ..problems import InputError, Place
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -65,6 +66,7 @@ def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:
     """Return the decompressed text, and the most characters that it may hold."""
     source = sys.stdin.fileno() if path == STDIN else Path(path)
     raw = stack.enter_context(open(source, "rb", closefd=path != STDIN))  # noqa: SIM115
+    note_input(raw.fileno())
     stream, max_size, start = raw, sys.maxsize, raw.peek(10)
     module = next((name for name, magic in COMPRESSIONS.values() if start.startswith(magic)), None)
     # Plain text may begin with "BZh" too, so check the bytes that follow.
