@@ -6,20 +6,43 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
 from math import isclose
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from scorer.files import atomic_write
+from scorer.formats.lines import BYTE_ORDER_MARK, read_lines
 from scorer.formats.names import stem
 from scorer.guard import allow_new_version
+from scorer.problems import Place
 from scorer.result import metrics_to_dict
+from scorer.schema import Proportion, StoredFormat
 
 from ..corpora.named import is_named, name_of, names_by_file
 from .comparison import Comparison
-from .stored_json import read_versioned, reporting_damage
 
 VERSION = 1
+_FORMAT = StoredFormat("baseline", VERSION, "Restore or remove it.")
 _TOLERANCE = 1e-9
 _INPUTS = {"key": "the corpus", "trees": "the tree file"}
+
+
+class _StoredPin(Struct):
+    name: str
+    signature: str
+    metrics: dict[str, dict[str, Proportion]]
+
+    def __post_init__(self) -> None:
+        if "f1" not in self.metrics.get("conll", {}):
+            raise ValueError("the CoNLL score is missing")
+
+
+class _StoredBaseline(Struct):
+    """The schema of a baseline's file."""
+
+    corpus: str
+    trees: str | None
+    systems: list[_StoredPin]
 
 
 class Pin(NamedTuple):
@@ -69,25 +92,14 @@ def _identity(corpus: str, trees: str | None) -> tuple[object, object]:
 
 def read(path: Path) -> Baseline:
     """Read a baseline's file."""
-    with reporting_damage(path, "this is not a baseline", "Restore or remove it."):
-        stored = read_versioned(path, "baseline", VERSION)
-        corpus, trees = stored["corpus"], stored["trees"]
-        return Baseline(
-            path,
-            corpus if is_named(corpus) else os.path.normpath(path.parent / corpus),
-            os.path.normpath(path.parent / trees) if trees else None,
-            {str(system["name"]): _pin(system) for system in stored["systems"]},
-        )
-
-
-def _pin(system: Mapping[str, Any]) -> Pin:
-    metrics = {
-        metric: {part: float(value) for part, value in parts.items()}
-        for metric, parts in system["metrics"].items()
-    }
-    if "f1" not in metrics["conll"]:
-        raise KeyError("f1")
-    return Pin(str(system["signature"]), metrics)
+    text = "".join(read_lines(path)).removeprefix(BYTE_ORDER_MARK)
+    stored = _FORMAT.parse(text, _StoredBaseline, Place(str(path)))
+    return Baseline(
+        path,
+        stored.corpus if is_named(stored.corpus) else os.path.normpath(path.parent / stored.corpus),
+        os.path.normpath(path.parent / stored.trees) if stored.trees else None,
+        {system.name: Pin(system.signature, system.metrics) for system in stored.systems},
+    )
 
 
 def write(baseline: Baseline) -> None:

@@ -80,7 +80,7 @@ def evaluate_all(
             if isinstance(system, RunnableSystem):
                 by_corpus.append([next(scored) for _ in system.systems])
             else:
-                by_corpus.append(system.results(evaluators[name]))
+                by_corpus.append(system.results(name, evaluators[name]))
     return [
         SystemRuns(system.name, list(zip(*by_corpus, strict=True)), system.run_names)
         for system, by_corpus in zip(systems, results, strict=True)

@@ -11,22 +11,23 @@ from typing import Any, BinaryIO, NamedTuple
 from scorer import InputError, Result
 from scorer.counts import Counts
 from scorer.files import atomic_write
-from scorer.formats.lines import FilePath, read_lines
+from scorer.formats.lines import BYTE_ORDER_MARK, FilePath, read_lines
 from scorer.formats.names import JSON
 from scorer.formats.table import format_by_name
-from scorer.metrics import CONLL, COUNTED
+from scorer.metrics import COUNTED
 from scorer.problems import Place, quoted
 from scorer.repair.record import Repair
 from scorer.result import DocumentScore
+from scorer.schema import StoredFormat
 
 from .evaluator import Evaluator
-from .stored_json import read_versioned, reporting_damage
+from .run_schema import StoredCorpus, StoredResult, StoredRun
 from .summary import RunResult, SystemRuns
 
 VERSION = 1
 _KIND = "coref-harness run"
 _KIND_FIELD = re.compile(rf'"kind"\s*:\s*"{_KIND}"')
-_DAMAGED = "this stored run is damaged", "Save it again."
+_FORMAT = StoredFormat("stored run", VERSION, "Save it again.")
 
 
 def _conditions(evaluator: Evaluator) -> dict[str, str]:
@@ -77,26 +78,22 @@ def _to_dict(run: RunResult) -> dict[str, Any]:
     return {"inputs": run.result.inputs, "conll_other_singletons": conll, "documents": documents}
 
 
-def _from_dict(data: Mapping[str, Any], evaluator: Evaluator) -> RunResult:
-    # A metric that is newer than the file is absent. CoNLL's metrics were always stored.
-    keys = [key for key in COUNTED if key in CONLL or key in data["documents"][0]["counts"]]
+def _run_result(stored: StoredResult, evaluator: Evaluator) -> RunResult:
     documents = [
         DocumentScore(
-            document["id"],
-            document["genre"],
-            {key: Counts(*map(float, document["counts"][key])) for key in keys},
-            frozenset(document["heads"]),
-            bool(document["by_component"]),
-            bool(document["failed"]),
-            words=int(document["words"]),
-            repairs=[Repair(str(kind), int(word)) for kind, word in document.get("repairs", ())],
+            document.id,
+            document.genre,
+            {key: Counts(*document.counts[key]) for key in COUNTED if key in document.counts},
+            document.heads,
+            document.by_component,
+            document.failed,
+            words=document.words,
+            repairs=[Repair(*repair) for repair in document.repairs],
         )
-        for document in data["documents"]
+        for document in stored.documents
     ]
-    if len(documents) != evaluator.documents:
-        raise ValueError(f"it has {len(documents)} documents of {evaluator.documents}")
-    result = Result(evaluator.scoring, documents, dict(data["inputs"]))
-    return RunResult(result, float(data["conll_other_singletons"]), None)
+    result = Result(evaluator.scoring, documents, stored.inputs)
+    return RunResult(result, stored.conll_other_singletons, None)
 
 
 class StoredSystem(NamedTuple):
@@ -105,31 +102,39 @@ class StoredSystem(NamedTuple):
     path: str
     name: str
     run_names: Sequence[str]
-    corpora: Sequence[Mapping[str, Any]]
-    runs: Sequence[Sequence[Mapping[str, Any]]]
+    corpora: Sequence[StoredCorpus]
+    runs: Sequence[Sequence[StoredResult]]
 
-    def results(self, evaluator: Evaluator) -> list[RunResult]:
-        """Return each run's result on the corpus that the evaluator has just read."""
+    def results(self, corpus: str, evaluator: Evaluator) -> list[RunResult]:
+        """Return each run's result on the corpus of this name, which the evaluator has read."""
         if by := evaluator.scoring.by:
             cause = f"a stored run has no mentions, so it cannot be broken down by {by}."
             raise InputError(cause, Place(self.path))
-        with reporting_damage(self.path, *_DAMAGED):
-            index = self._corpus_index(evaluator)
-            return [_from_dict(run[index], evaluator) for run in self.runs]
+        index = self._corpus_index(corpus, evaluator)
+        stored = self.corpora[index].conditions
+        for name, value in _conditions(evaluator).items():
+            if stored.get(name) != value:
+                cause = f"this run was stored with other settings: {name} {stored.get(name)}"
+                raise InputError(f"{cause}, not {value}. Give the same options.", Place(self.path))
+        for run in self.runs:
+            if (count := len(run[index].documents)) != evaluator.documents:
+                cause = f"it has {count} documents of {evaluator.documents}"
+                raise _FORMAT.damaged(cause, Place(self.path))
+        return [_run_result(run[index], evaluator) for run in self.runs]
 
-    def _corpus_index(self, evaluator: Evaluator) -> int:
-        """Find the stored corpus that has the evaluator's key, and check that the options agree."""
-        keys, key = [corpus["key"] for corpus in self.corpora], evaluator.inputs["key"]
-        if key not in keys:
-            names = ", ".join(f"{quoted(c['name'])} ({c['key']})" for c in self.corpora)
+    def _corpus_index(self, name: str, evaluator: Evaluator) -> int:
+        """Find the stored corpus with the evaluator's key. If several have it, the name decides."""
+        key = evaluator.inputs["key"]
+        indices = {c.name: index for index, c in enumerate(self.corpora) if c.key == key}
+        if not indices:
+            names = ", ".join(f"{quoted(c.name)} ({c.key})" for c in self.corpora)
             cause = f"this run was stored for another key: {names}, not {evaluator.corpus} ({key})."
             raise InputError(f"{cause} Give that with --corpus.", Place(self.path))
-        stored = self.corpora[keys.index(key)]["conditions"]
-        for name, value in _conditions(evaluator).items():
-            if stored[name] != value:
-                cause = f"this run was stored with other settings: {name} {stored[name]}"
-                raise InputError(f"{cause}, not {value}. Give the same options.", Place(self.path))
-        return keys.index(key)
+        if len(indices) > 1 and name not in indices:
+            names = " and ".join(map(quoted, indices))
+            cause = f"this run's corpora {names} have the same key as {quoted(name)}."
+            raise InputError(f"{cause} Give it one of those names.", Place(self.path))
+        return indices.get(name, min(indices.values()))
 
 
 def is_stored_run(path: str) -> bool:
@@ -140,10 +145,6 @@ def is_stored_run(path: str) -> bool:
 
 def read_systems(path: str) -> list[StoredSystem]:
     """Return the systems of a stored run."""
-    with reporting_damage(path, *_DAMAGED):
-        stored = read_versioned(path, "stored run", VERSION)
-        corpora = stored["corpora"]
-        return [
-            StoredSystem(path, str(system["name"]), system["run_names"], corpora, system["runs"])
-            for system in stored["systems"]
-        ]
+    text = "".join(read_lines(path)).removeprefix(BYTE_ORDER_MARK)
+    stored = _FORMAT.parse(text, StoredRun, Place(path))
+    return [StoredSystem(path, s.name, s.run_names, stored.corpora, s.runs) for s in stored.systems]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from time import perf_counter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from resolvers import Resolution
 from resolvers.english.detection import Detection, MentionOptions, detect
@@ -16,7 +16,8 @@ from ..plugins.errors import ResolverError, resolver_errors
 from ..plugins.loading import LoadedResolver, Request
 from ..plugins.output import Output
 from ..plugins.resolver import Resolver
-from .cache import Cache, cache_key, decode_resolution, document_content, encode_resolution
+from .cache import Cache, cache_key, document_content
+from .cached_resolution import CachedResolution, decode_resolution, encode_resolution
 from .settings import RunSettings
 from .strip_gold import gold_mentions, strip_gold, word_nodes
 
@@ -93,14 +94,14 @@ def run_resolver(
     """Return the answer to each request, from the cache where possible."""
     cache = Cache(settings.cache) if settings.cache else None
 
-    def encoded_answers(missing: Sequence[Request]) -> Iterator[dict[str, Any] | ResolverError]:
+    def encoded_answers(missing: Sequence[Request]) -> Iterator[CachedResolution | ResolverError]:
         for request, answer in zip(missing, _call(loaded, missing, settings), strict=True):
             if isinstance(answer, ResolverError):
                 yield answer
                 continue
             with resolver_errors(loaded.resolver.name, f"to give its evidence on {request.place}"):
-                entry = encode_resolution(answer[0])
-            yield entry | {"seconds": answer[1]}
+                entry = encode_resolution(*answer)
+            yield entry
 
     if loaded.metered:
         # It caches its own replies, and counts its own requests in a dry run.
@@ -113,8 +114,8 @@ def run_resolver(
             for document, mentions, _ in requests
         ]
         return [
-            (decode_resolution(entry), entry["seconds"]) if isinstance(entry, dict) else entry
-            for entry in cache.get_or_compute(keys, requests, encoded_answers)
+            entry if isinstance(entry, ResolverError) else (decode_resolution(entry), entry.seconds)
+            for entry in cache.get_or_compute(keys, requests, encoded_answers, CachedResolution)
         ]
     return list(_call(loaded, requests, settings))
 

@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
+from scorer.schema import Count, PositiveFloat, PositiveInt, Proportion
+
+from ..neural.model_card import Card
+
 
 @dataclass(frozen=True)
 class ModelConfig:
@@ -12,21 +18,21 @@ class ModelConfig:
     """
 
     # Layer widths.
-    width: int = 256  # of a word's state, and of a mention's vector
-    tag_width: int = 64
-    anchor_width: int = 128  # the hidden layer that scores words as anchors of mentions
-    boundary_width: int = 96  # the queries and keys that find a span's first and last words
-    coarse_width: int = 128  # the queries and keys of the coarse antecedent score
-    pair_width: int = 192  # the first layer of the fine antecedent score
-    pair_output_width: int = 64  # its second layer
-    status_width: int = 128  # the hidden layer of the auxiliary loss on discourse status
-    word_tag_rows: int = 2048  # rows in the tables of hashed tags
-    mention_tag_rows: int = 1024
+    width: PositiveInt = 256  # of a word's state, and of a mention's vector
+    tag_width: PositiveInt = 64
+    anchor_width: PositiveInt = 128  # the hidden layer that scores words as anchors of mentions
+    boundary_width: PositiveInt = 96  # the queries and keys that find a span's first and last words
+    coarse_width: PositiveInt = 128  # the queries and keys of the coarse antecedent score
+    pair_width: PositiveInt = 192  # the first layer of the fine antecedent score
+    pair_output_width: PositiveInt = 64  # its second layer
+    status_width: PositiveInt = 128  # the hidden layer of the auxiliary loss on discourse status
+    word_tag_rows: PositiveInt = 2048  # rows in the tables of hashed tags
+    mention_tag_rows: PositiveInt = 1024
 
     # Dropout rates.
-    word_dropout: float = 0.3
-    hidden_dropout: float = 0.1
-    link_dropout: float = 0.2
+    word_dropout: Proportion = 0.3
+    hidden_dropout: Proportion = 0.1
+    link_dropout: Proportion = 0.2
 
     # Fixed multipliers. The larger one is, the faster its term is learned.
     tag_scale: float = 4
@@ -40,43 +46,45 @@ class ModelConfig:
     fine_scale: float = 2
     distance_scale: float = 0.5  # the coarse penalty for the logarithm of the distance
     # Divisors of dot products, as in attention.
-    boundary_divisor: float = 4
-    coarse_divisor: float = 24
+    boundary_divisor: PositiveFloat = 4
+    coarse_divisor: PositiveFloat = 24
     # Most words are no mention and most pairs are no link, so their scores start below 0.
     anchor_bias: float = -2
     link_bias: float = -2
 
     # Candidate mentions.
-    slots: int = 2  # the most mentions that one word anchors
+    slots: PositiveInt = 2  # the most mentions that one word anchors
     min_anchor_logit: float = -3.5
-    base_candidates: int = 20  # a segment has at most this many, plus `candidates_per_word`
+    base_candidates: Count = 20  # a segment has at most this many, plus `candidates_per_word`
     candidates_per_word: float = 0.45
-    max_reach: int = 80  # in words, from an anchor to either end of its span
-    reach_buckets: int = 8
-    reach_buckets_per_doubling: float = 1.5
-    length_buckets: int = 10
-    length_buckets_per_doubling: float = 2
-    content_words: int = 6  # how many of a mention's content words are compared
+    max_reach: PositiveInt = 80  # in words, from an anchor to either end of its span
+    reach_buckets: PositiveInt = 8
+    reach_buckets_per_doubling: PositiveFloat = 1.5
+    length_buckets: PositiveInt = 10
+    length_buckets_per_doubling: PositiveFloat = 2
+    content_words: PositiveInt = 6  # how many of a mention's content words are compared
 
     # Small numbers share a table with hashed tags. These offsets keep their kinds apart.
-    second_mention_tag: int = 7
-    slot_tag_offset: int = 1
-    length_tag_offset: int = 3
-    pass_tag_offset: int = 20
-    agreement_tag_offset: int = 60
+    second_mention_tag: Count = 7
+    slot_tag_offset: Count = 1
+    length_tag_offset: Count = 3
+    pass_tag_offset: Count = 20
+    agreement_tag_offset: Count = 60
 
     # Antecedents.
-    shortlist: int = 20  # how many get a fine score
-    max_distance: int = 1000  # in words; training documents are too short to teach more
+    shortlist: PositiveInt = 20  # how many get a fine score
+    max_distance: PositiveInt = 1000  # in words; training documents are too short to teach more
 
     # A long document is read in segments, so that time and memory grow linearly.
-    segment_words: int = 2500
-    max_cut_shift: int = 200  # in words: how far a cut moves back to reach a sentence's start
-    recent_candidates: int = 500  # the latest ones, all of which a later segment can link to
-    older_candidates: int = 1500  # besides those, a few for each entity
+    segment_words: PositiveInt = 2500
+    max_cut_shift: Count = 200  # in words: how far a cut moves back to reach a sentence's start
+    recent_candidates: PositiveInt = (
+        500  # the latest ones, all of which a later segment can link to
+    )
+    older_candidates: Count = 1500  # besides those, a few for each entity
     # In words: how much longer an entity is kept if it has a name, and for each doubling in size.
-    name_bonus: int = 50_000
-    size_bonus: int = 20_000
+    name_bonus: Count = 50_000
+    size_bonus: Count = 20_000
 
 
 @dataclass(frozen=True)
@@ -87,4 +95,21 @@ class Scheme:
     has_singletons: bool
     has_trees: bool
     # Divides the antecedent scores. It is fitted on dev, to calibrate the probabilities.
-    temperature: float = 1.0
+    temperature: PositiveFloat = 1.0
+
+
+class TrainedWith(Struct):
+    """The options of training that resolving must follow."""
+
+    vectors: bool
+    rules: bool
+
+
+class LearnedCard(Card, kw_only=True):
+    """What is read of a model's `model.json`."""
+
+    config: ModelConfig = ModelConfig()
+    scheme: Scheme
+    options: TrainedWith
+    # The hashes of the training documents, with spaces between them.
+    trained_on: str

@@ -9,7 +9,7 @@ from .. import Document, Mention, Resolution
 from ..neural import SHIPPED, model_folder
 from ..neural.encoder import encoder_for
 from ..neural.passages import passages_of
-from .config import ModelConfig, Scheme
+from .config import LearnedCard
 from .decoding import Decoder
 from .inference import MentionScorer
 from .model import Model
@@ -24,16 +24,16 @@ class Learned:
     def __init__(self, options: Options) -> None:
         name = options.model
         folder = SHIPPED / name if name in _SHIPPED_MODELS else Path(name).expanduser()
-        with model_folder.reading(folder, KIND) as stored:
-            config = ModelConfig(**stored.card.get("config", {}))
-            model, scheme = Model(stored.encoder, config), Scheme(**stored.card["scheme"])
+        with model_folder.reading(folder, KIND, LearnedCard) as stored:
+            config, scheme = stored.card.config, stored.card.scheme
+            model = Model(stored.encoder, config)
             stored.load_into(model)
             # An input that the model never had in training would only mislead it.
-            trained_with = stored.card["options"]
-            self._vectors = options.vectors and trained_with["vectors"]
+            trained_with = stored.card.options
+            self._vectors = options.vectors and trained_with.vectors
             self._trees = options.trees and scheme.has_trees
-            self._rules = options.rules and trained_with["rules"]
-            self._trained_on = frozenset(stored.card["trained_on"].split())
+            self._rules = options.rules and trained_with.rules
+            self._trained_on = frozenset(stored.card.trained_on.split())
         self._encoder = encoder_for(stored.encoder)
         self._scorer, self._threshold = MentionScorer(model, config, scheme), options.threshold
         self.fingerprint = stored.fingerprint

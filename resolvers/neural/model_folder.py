@@ -5,8 +5,9 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
+from msgspec.structs import asdict
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import nn
@@ -17,15 +18,15 @@ from scorer.fingerprint import short_hash
 from scorer.problems import Place, quoted
 
 from .encoder import device
+from .model_card import VERSION, C, card_format, parse_card
 from .pretrained import EncoderSpec
 
-VERSION = 1
 CARD, WEIGHTS = "model.json", "weights.safetensors"
 
 
-class StoredModel(NamedTuple):
+class StoredModel(NamedTuple, Generic[C]):
     # The contents of model.json.
-    card: Mapping[str, Any]
+    card: C
     encoder: EncoderSpec
     weights: bytes
     fingerprint: str
@@ -54,28 +55,20 @@ def write(
 
 
 @contextmanager
-def reading(folder: Path, kind: str) -> Iterator[StoredModel]:
-    """Read a model folder. Any error in the `with` block is reported as damage to its files."""
-    remedy = f"Restore it, or make a model with `harness train {kind} ... -o FOLDER`."
-    place = Place(str(folder))
+def reading(folder: Path, kind: str, schema: type[C]) -> Iterator[StoredModel[C]]:
+    """Read a model folder. The `with` block builds the networks, and loads the weights."""
+    place, stored = Place(str(folder)), card_format(kind)
     try:
         text = (folder / CARD).read_bytes()
-        card = json.loads(text)
-        if card["version"] != VERSION:
-            cause = f"this model is of format {card['version']!r}. Upgrade coref-harness."
-            raise InputError(cause, place)
-        if card["kind"] != kind:
-            raise InputError(f"this is a {quoted(card['kind'])} model, not a '{kind}' one.", place)
+        card = parse_card(text, kind, schema, place)
         weights = (folder / WEIGHTS).read_bytes()
-        if hashlib.sha256(weights).hexdigest() != card["weights_sha256"]:
-            raise InputError(f"{WEIGHTS} is damaged, or another model's. {remedy}", place)
-        encoder = EncoderSpec(**card["encoder"] | {"layers": tuple(card["encoder"]["layers"])})
-        yield StoredModel(card, encoder, weights, short_hash([text]))
-    except InputError:
-        raise
     except OSError as error:
         cause = f"cannot read {Path(error.filename or CARD).name}: {error.strerror}."
-        raise InputError(f"{cause} {remedy}", place) from None
-    except (ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        cause = f"{CARD} is damaged ({type(error).__name__}: {quoted(str(error), 100)})."
-        raise InputError(f"{cause} {remedy}", place) from None
+        raise InputError(f"{cause} {stored.remedy}", place) from None
+    if hashlib.sha256(weights).hexdigest() != card.weights_sha256:
+        raise InputError(f"{WEIGHTS} is damaged, or another model's. {stored.remedy}", place)
+    try:
+        yield StoredModel(card, EncoderSpec(**asdict(card.encoder)), weights, short_hash([text]))
+    except (RuntimeError, SafetensorError) as error:
+        cause = f"it does not fit the weights: {quoted(str(error), 100)}"
+        raise stored.damaged(cause, place) from None

@@ -15,8 +15,7 @@ from ..features import IMPOSSIBLE, equal_parts
 from ..passages import passages_of
 from . import Columns, Paragraph, Token
 from .atoms import is_emoji
-from .config import ParserConfig
-from .labels import Labels
+from .config import ParserCard
 from .model import ParserModel, batches_by_length, word_tags
 from .segmenting import sentences_of
 from .spanning_tree import best_heads
@@ -44,9 +43,8 @@ class BiaffineParser:
 
     @classmethod
     def read(cls, folder: Path) -> "BiaffineParser":
-        with model_folder.reading(folder, KIND) as stored:
-            config = ParserConfig(**stored.card.get("config", {}))
-            model = ParserModel(stored.encoder, Labels(**stored.card["labels"]), config)
+        with model_folder.reading(folder, KIND, ParserCard) as stored:
+            model = ParserModel(stored.encoder, stored.card.labels, stored.card.config)
             stored.load_into(model)
         return cls(model, stored.fingerprint)
 

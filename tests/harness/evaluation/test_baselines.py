@@ -45,7 +45,7 @@ def test_a_changed_corpus_is_reported_as_such(pinned, write, sample_text):
     ("text", "cause"),
     [
         ("{", "not JSON"),
-        ("[]", "not a baseline"),
+        ("[]", "baseline is damaged"),
         ('{"version": 2}', "Upgrade"),
         ('{"version": 1, "corpus": "sample", "trees": null, "systems": []}', "not pinned"),
     ],
@@ -79,3 +79,11 @@ def test_a_baseline_that_lacks_a_newer_metric_still_holds(pinned):
     pinned.write_text(json.dumps(stored))
     (row,) = run_json("check", pinned.parent)["systems"]
     assert row["state"] == "same"
+
+
+@pytest.mark.parametrize("conll", [{"f1": 2.17}, {"f1": -0.1}, {"f1": "0.5"}, {}])
+def test_an_impossible_score_is_damage_and_not_a_moved_score(pinned, conll):
+    stored = json.loads(pinned.read_text())
+    stored["systems"][0]["metrics"]["conll"] = conll
+    pinned.write_text(json.dumps(stored))
+    assert_refused(run("check", pinned.parent), "dev.json", "damaged", "systems[0]")

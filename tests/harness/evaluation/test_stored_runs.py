@@ -5,7 +5,7 @@ import pytest
 import harness
 from scorer import InputError
 
-from ...support import SAMPLE, run
+from ...support import SAMPLE, conllu_text, run
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +77,53 @@ def test_a_label_renames_one_stored_system_and_prefixes_several(saved, tmp_path)
     harness.compare(["giant", "singletons"], save=tmp_path / "two.json", significance=False)
     comparison = harness.compare({"a": saved, "b": tmp_path / "two.json"}, significance=False)
     assert [system.name for system in comparison.systems] == ["a", "b/giant", "b/singletons"]
+
+
+DOCUMENT = "systems/0/runs/0/0/documents/0"
+
+
+@pytest.mark.parametrize(
+    ("where", "value", "cause"),
+    [
+        (f"{DOCUMENT}/counts/muc", [-5, 10, 5, 10], r">= 0.*documents\[0\]\.counts"),
+        (f"{DOCUMENT}/counts/muc", [11, 10, 5, 10], "muc has more hits"),
+        (f"{DOCUMENT}/counts/mention", [5, 10, 5, 4], "mention has more hits"),
+        (f"{DOCUMENT}/counts/muc", [1, float("inf"), 1, 1], "counts"),
+        (f"{DOCUMENT}/counts/muc", [float("nan"), 1, 1, 1], "counts"),
+        (f"{DOCUMENT}/counts/muc", [1, 1, 1], "length 4"),
+        (f"{DOCUMENT}/failed", "no", "failed"),
+        (f"{DOCUMENT}/words", -1, "words"),
+        ("systems/0/runs/0/0/conll_other_singletons", 2.17, "conll_other_singletons"),
+        ("systems/0/runs/0/0/inputs", {}, "one for each corpus"),
+        ("systems/0/runs/0", [], "one for each corpus"),
+        ("systems/0/runs", [], "runs"),
+        ("systems/0/run_names", ["a", "b"], "2 names for 1 runs"),
+        ("systems", [], "systems"),
+        ("corpora", [], "corpora"),
+        ("version", "1", "version"),
+    ],
+)
+def test_an_impossible_value_is_damage(saved, write, where, value, cause):
+    record = stored = json.loads(saved.read_text())
+    *parents, last = (int(step) if step.isdigit() else step for step in where.split("/"))
+    for step in parents:
+        record = record[step]
+    record[last] = value
+    with pytest.raises(InputError, match=f"edited.json: this stored run is damaged .*{cause}"):
+        harness.compare(write("edited.json", json.dumps(stored)))
+
+
+def test_corpora_with_the_same_key_are_told_apart_by_name(write, tmp_path):
+    key = conllu_text("Ann=(e1--1) saw Bo=(e2--1) and she=(e1--1) met him=(e2--1)")
+    for name in "keys/p", "keys/q", "pred/p", "renamed":
+        write(f"{name}.conllu", key)
+    write("pred/q.conllu", key.replace("e2", "e1"))
+    path, options = tmp_path / "run.json", {"significance": False}
+    keys = {name: tmp_path / "keys" / f"{name}.conllu" for name in "pq"}
+    live = harness.compare({"x": tmp_path / "pred"}, keys, save=path, **options)
+    assert live.systems[0].metrics["conll"].f1 < 1
+    assert harness.compare(path, keys, **options).to_dict() == live.to_dict()
+    alone = harness.compare(path, keys["q"], **options)
+    assert alone.systems[0].metrics == live.corpora["q"].systems[0].metrics
+    with pytest.raises(InputError, match="'p' and 'q' have the same key as 'renamed'"):
+        harness.compare(path, tmp_path / "renamed.conllu", **options)

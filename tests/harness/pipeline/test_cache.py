@@ -1,15 +1,12 @@
 """What a cache key depends on, and what an entry holds."""
 
-import json
-
 import pytest
 
 import harness
-from harness.pipeline.cache import (
-    Cache,
-    cache_key,
+from harness.pipeline.cache import Cache, cache_key, document_content
+from harness.pipeline.cached_resolution import (
+    CachedResolution,
     decode_resolution,
-    document_content,
     encode_resolution,
 )
 from harness.pipeline.strip_gold import strip_gold
@@ -86,7 +83,7 @@ def test_a_cache_that_cannot_be_written_is_named(write):
         Cache(write("file", "")).put("a", 1)
 
 
-def test_every_part_of_a_resolution_is_stored():
+def test_every_part_of_a_resolution_is_stored(tmp_path):
     a, b, c, d = (Mention.span(start, start + 2, start + 1) for start in range(4))
     resolution = Resolution(
         [[a, b], [c]],
@@ -98,4 +95,37 @@ def test_every_part_of_a_resolution_is_stored():
         {a},
         [Repair("dropped word", 2, "it")],
     )
-    assert decode_resolution(json.loads(json.dumps(encode_resolution(resolution)))) == resolution
+    Cache(tmp_path).put("key", encode_resolution(resolution))
+    assert decode_resolution(Cache(tmp_path).get("key", CachedResolution)) == resolution
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"entities": [[0]]},
+        {"entities": [[-1]], "mentions": [[[0], 0]]},
+        {"scores": [[0, 1.5]], "mentions": [[[0], 0]]},
+        {"decisions": [[0, "rule", "", [[1, "why"]]]], "mentions": [[[0], 0]]},
+        {"seconds": -1},
+        {"links": None},
+    ],
+)
+def test_an_entry_that_does_not_fit_its_schema_is_computed_again(tmp_path, change):
+    spy, cache = Spy(), Cache(tmp_path)
+    expected = list(harness.resolve(tree_text(SENTENCE), spy, cache=tmp_path))
+    (path,) = tmp_path.iterdir()
+    empty = {name: [] for name in cache.get(path.stem)} | {"seconds": 0}
+    cache.put(path.stem, empty | change if change else cache.get(path.stem))
+    assert list(harness.resolve(tree_text(SENTENCE), spy, cache=tmp_path)) == expected
+    assert len(spy.calls) == (2 if change else 1)
+
+
+@pytest.mark.parametrize("source", ["Ada saw Bo.", conllu_text("Ada saw Bo")])
+def test_a_parse_that_does_not_fit_its_schema_is_made_again(tmp_path, monkeypatch, source):
+    parser = FakeParser("model").install(monkeypatch)
+    expected = list(harness.resolve(source, Spy(needs=["trees"]), cache=tmp_path))
+    for path in tmp_path.iterdir():
+        Cache(tmp_path).put(path.stem, [[["1", "Ada"]]])
+    assert list(harness.resolve(source, Spy(needs=["trees"]), cache=tmp_path)) == expected
+    assert parser.parsed == 2

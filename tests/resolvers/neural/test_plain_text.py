@@ -116,9 +116,9 @@ def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch, 
 def test_the_first_vectors_are_freed_without_the_garbage_collector():
     script = """
 import gc, weakref
-from resolvers.neural import SHIPPED, encoder, model_folder
+from resolvers.neural import SHIPPED, encoder, model_card, model_folder
 gc.disable()
-with model_folder.reading(SHIPPED / "gum", "learned") as stored:
+with model_folder.reading(SHIPPED / "gum", "learned", model_card.Card) as stored:
     spec = stored.encoder
 def first():
     (encoded,) = encoder.Encoder(spec)._compute(["Ida rows."])

@@ -1,0 +1,68 @@
+"""The schema of `model.json`. It needs no torch.
+
+Each kind of model subclasses `Card` with the fields that it reads. A field that is added later
+needs a default.
+"""
+
+import dataclasses
+from math import isfinite
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from scorer import InputError
+from scorer.problems import Place, quoted
+from scorer.schema import Count, PositiveInt, StoredFormat
+
+VERSION = 1
+
+
+class StoredEncoder(Struct, forbid_unknown_fields=True):
+    """The fields of an `EncoderSpec`."""
+
+    name: str
+    revision: str
+    layers: Annotated[tuple[Count, ...], Meta(min_length=1)]
+    width: PositiveInt
+
+
+class Card(Struct, kw_only=True):
+    """What every kind of model has. A field that is a dataclass holds the networks' settings."""
+
+    kind: str
+    weights_sha256: str
+    encoder: StoredEncoder
+
+    def __post_init__(self) -> None:
+        for section in self.settings().values():
+            for name, value in section.items():
+                if isinstance(value, float) and not isfinite(value):
+                    raise ValueError(f"{name} is {value}")
+
+    def settings(self) -> dict[str, dict[str, Any]]:
+        """Return the fields that are dataclasses, as dictionaries."""
+        fields = asdict(self).items()
+        return {name: vars(value) for name, value in fields if dataclasses.is_dataclass(value)}
+
+
+C = TypeVar("C", bound=Card)
+
+
+def card_format(kind: str) -> StoredFormat:
+    remedy = f"Restore it, or make a model with `harness train {kind} ... -o FOLDER`."
+    return StoredFormat("model.json", VERSION, remedy)
+
+
+def parse_card(text: bytes, kind: str, schema: type[C], place: Place) -> C:
+    """Return the card of a model of this kind."""
+    stored = card_format(kind)
+    if (found := stored.parse(text, Card, place).kind) != kind:
+        raise InputError(f"this is a {quoted(found)} model, not a '{kind}' one.", place)
+    card, data = stored.parse(text, schema, place), stored.parse(text, dict[str, Any], place)
+    # To ignore a setting, as other unknown fields are ignored, would change the model's answers.
+    for section, known in card.settings().items():
+        if unknown := sorted(data.get(section, {}).keys() - known.keys()):
+            cause = f"this model has the unknown setting {quoted(unknown[0])}."
+            raise InputError(f"{cause} Upgrade coref-harness.", place)
+    return card
