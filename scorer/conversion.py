@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from .document import Annotation, Chunk, Document, Node, decimal_of, empty_node, is_empty
 from .formats import conllu, conllu_writer
 from .formats.conllu_format import intact_links, with_entities_of
-from .formats.fitting import Losses, distinct, fit, head_of, parent_word
+from .formats.fitting import distinct, fit, fit_mentions, head_of, parent_word
 from .formats.format import Holds
 from .formats.lines import FilePath, display_name
+from .formats.losses import Losses
 from .formats.names import CONLLU
 from .formats.table import FORMATS, WRITABLE
 from .pairing import add_empty_nodes, align_words, pair_documents
@@ -91,7 +92,7 @@ def _onto_key(key: Document, response: Document, number: int, log: Log, losses: 
     # The key's tree gives the heads that the official scorer needs to find declared.
     headed = [a._replace(head=head_of(a, key)) for a in moved.annotations]
     moved = replace(moved, annotations=headed, empty_nodes=key.empty_nodes)
-    text = with_entities_of(fit(moved, FORMATS[CONLLU], losses), chunk, number)
+    text = with_entities_of(fit_mentions(moved, FORMATS[CONLLU], losses), chunk, number)
     return conllu.parse(Chunk(io.StringIO(text, newline="").readlines(), chunk.place), log)
 
 

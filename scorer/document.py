@@ -163,6 +163,14 @@ class Chunk(NamedTuple):
     fields: str = DEFAULT_FIELDS
 
 
+class ColumnLines(NamedTuple):
+    """One document's CoNLL-2012 lines."""
+
+    # What follows `#begin document`.
+    header: str
+    words: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Document:
     """Words and sentences, with whatever trees and coreference the file gave them.
@@ -187,6 +195,8 @@ class Document:
         entity_links: The bridges and split antecedents.
         entity_fields: The `global.Entity` that names the fields of each annotation's bracket.
         word_speakers: Each word's speaker in CoNLL-2012 or JSON. Resolvers do not see these.
+        columns: The CoNLL-2012 lines that it was read from. A writer keeps their other columns.
+        unread: Counts, by kind, of what the file has and no other attribute holds, such as notes.
     """
 
     id: str | None
@@ -206,6 +216,8 @@ class Document:
     entity_links: Sequence[EntityLink] = ()
     entity_fields: str = field(default=DEFAULT_FIELDS, compare=False)
     word_speakers: Sequence[str | None] = ()
+    columns: ColumnLines | None = field(default=None, compare=False)
+    unread: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_words(

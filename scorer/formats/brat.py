@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ..document import (
+    Annotation,
     Document,
     Sentence,
     annotations_by_entity,
@@ -20,7 +21,7 @@ from ..files import atomic_write, new_folder
 from ..problems import InputError, Log, Place, quoted
 from ..spacing import RunningText, Span, with_no_break_spaces
 from . import offsets
-from .format import Format, Holds, InputFile
+from .format import JOINED_WORDS, Format, Holds, InputFile, joined_words, spaces_in_words
 from .lines import BYTE_ORDER_MARK, STDIN, FilePath, read_lines
 from .names import BRAT, stem
 
@@ -32,8 +33,15 @@ _TEXT_BOUND = re.compile(
 _RELATION = re.compile(r"R\S+\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\S*\t(\S+)((?: \S+)+)\s*")
 _EVENT = re.compile(r"(E\S+)\t[^\s:]+:(\S+)(?:\s.*)?")
-# Attributes, modifications, normalisations and notes.
 _OTHER = re.compile(r"[AMN#]\S*\t.*")
+# What is not read, by the first character of its line.
+_UNREAD = {"A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes", "E": "events"}
+_CONFIGURATION = "annotation.conf"
+# Without the line <OVERLAP>, brat reports nested mentions as faults.
+_RELATIONS = """[relations]
+Coreference\tArg1:<ENTITY>, Arg2:<ENTITY>
+<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
+"""
 _COREFERENCE = re.compile(
     r"coref.*|equiv.*|ident(ity|ical)?|alias|same.?as|anaphor(a|ic)?", re.IGNORECASE
 )
@@ -55,9 +63,13 @@ class _Relation(NamedTuple):
 def _read(file: InputFile) -> list[Document]:
     """Read each text-bound annotation as a mention, except an event's trigger that has no link."""
     place, log = Place(file.name), file.log
-    bounds, relations, triggers = _parse(file.lines, place, log)
+    lines = [line.removeprefix(BYTE_ORDER_MARK) for line in file.lines]
+    bounds, relations, triggers = _parse(lines, place, log)
+    links = _coreferential(relations, file.options.field, place, log)
+    unread = Counter(_UNREAD[line[0]] for line in lines if line[:1] in _UNREAD)
+    unread["other relations"] = len(relations) - len(links)
     entity_of = {name: [name] for name in bounds}
-    for _, ids, line in _coreferential(relations, file.options.field, place, log):
+    for _, ids, line in links:
         members = [triggers.get(name, name) for name in ids]
         if unknown := [name for name in members if name not in bounds]:
             log.error(place.at(line), f"{quoted(unknown[0])} is no text-bound annotation here.")
@@ -77,7 +89,8 @@ def _read(file: InputFile) -> list[Document]:
     document = offsets.document_of(text, mentions, place, BRAT, log)
     types = {bound.line: bound.type for bound in bounds.values() if bound.type != _UNTYPED}
     typed = [a._replace(type=types.get(a.line)) for a in document.annotations]
-    return [replace(document, annotations=typed, sentences=_lines_as_sentences(document))]
+    sentences = _lines_as_sentences(document)
+    return [replace(document, annotations=typed, sentences=sentences, unread=+unread)]
 
 
 def _parse(
@@ -85,7 +98,7 @@ def _parse(
 ) -> tuple[dict[str, _TextBound], list[_Relation], dict[str, str]]:
     bounds, relations, triggers = dict[str, _TextBound](), [], {}
     for number, raw in enumerate(lines, 1):
-        line = raw.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n")
+        line = raw.rstrip("\r\n")
         if found := _TEXT_BOUND.fullmatch(line if line.count("\t") > 1 else line.rstrip()):
             edges = (part.split() for part in found[3].split(";"))
             bound = _TextBound(
@@ -167,7 +180,11 @@ def _write(documents: Iterable[Document], path: FilePath) -> None:
     first, target = list(islice(documents, 2)), Path(path)
     if len(first) == 1 and target.suffix.lower() == ".ann":
         _write_pair(first[0], target)
+        # brat takes the nearest configuration, so a new one could hide the project's.
+        if not any((folder / _CONFIGURATION).exists() for folder in target.resolve().parents):
+            _write_configuration(map(_type_of, first[0].annotations), target.parent)
         return
+    types: set[str] = set()
     with new_folder(target) as folder:
         for number, document in enumerate(chain(first, documents), 1):
             name = quote(document.id or f"{number:06}", safe=" ")
@@ -176,6 +193,19 @@ def _write(documents: Iterable[Document], path: FilePath) -> None:
             if (folder / f"{name}.ann").exists():
                 raise InputError("another document has the same file name.", document.place)
             _write_pair(document, folder / f"{name}.ann")
+            types.update(map(_type_of, document.annotations))
+        _write_configuration(types, folder)
+
+
+def _write_configuration(types: Iterable[str], folder: Path) -> None:
+    """Declare the types, without which brat neither offers nor accepts them."""
+    entities = "".join(f"{type}\n" for type in sorted({*types} or {_UNTYPED}))
+    with atomic_write(folder / _CONFIGURATION) as stream:
+        stream.write(f"[entities]\n{entities}\n{_RELATIONS}\n[events]\n\n[attributes]\n".encode())
+
+
+def _type_of(mention: Annotation) -> str:
+    return "_".join((mention.type or _UNTYPED).split())
 
 
 def _write_pair(document: Document, path: Path) -> None:
@@ -206,8 +236,7 @@ def _render(document: Document) -> tuple[str, str]:
             ]
             edges = ";".join(f"{start} {end}" for start, end in spans)
             words = " ".join(text[start:end] for start, end in spans)
-            type = "_".join((mention.type or _UNTYPED).split())
-            bounds.append(f"T{len(bounds) + 1}\t{type} {edges}\t{words}\n")
+            bounds.append(f"T{len(bounds) + 1}\t{_type_of(mention)} {edges}\t{words}\n")
         for earlier, later in pairwise(range(first, len(bounds) + 1)):
             relations.append(f"R{len(relations) + 1}\tCoreference Arg1:T{later} Arg2:T{earlier}\n")
     return text, "".join([*bounds, *relations])
@@ -234,6 +263,20 @@ def _tokenised(document: Document) -> RunningText:
     return RunningText("".join(pieces), offsets)
 
 
+def _alterations(document: Document) -> dict[str, int]:
+    """Count what is lost since a text is either running, or has spaces between all its words."""
+    respelt = sum(bool(a.type) and _type_of(a) != a.type for a in document.annotations)
+    altered = spaces_in_words(document) | {"spellings of types": respelt}
+    if not document.written:
+        return altered | {JOINED_WORDS: joined_words(document)}
+    runs = (run for a in document.annotations for run in runs_of(map(int, a.nodes)))
+    edges = {edge for run in runs for edge in (run.start, run.stop)}
+    gaps = enumerate(pairwise(document.offsets), 1)
+    merged = sum(end >= start and at not in edges for at, ((_, end), (start, _)) in gaps)
+    breaks = {s.end for s in document.sentences} - {s.end for s in _lines_as_sentences(document)}
+    return altered | {"boundaries between words": merged, "sentence breaks": len(breaks)}
+
+
 _HOLDS = Holds.DOCUMENT_IDS | Holds.SENTENCES | Holds.TYPES | Holds.GAPS | Holds.CROSSING
 FORMATS = [
     Format(
@@ -241,7 +284,8 @@ FORMATS = [
         _read,
         (".ann",),
         write=_write,
-        holds=_HOLDS,
+        holds=_HOLDS | Holds.SPACING,
+        alters=_alterations,
         by_characters=True,
         writes_folder=True,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .. import limits
 from ..document import (
+    ColumnLines,
     Document,
     Sentence,
     sentences_of,
@@ -13,13 +14,14 @@ from ..document import (
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
 from .conllu_writer import BracketedSpan, bracket_marks
-from .format import Format, Holds, InputFile, text_writer
+from .format import Format, Holds, InputFile, spaces_in_words, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CONLL_2012
 
 UNKNOWN_WORD = ""
 # Of the full layout, which has at least twelve columns. They count from 0.
-_WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12
+_WORD_COLUMN, _TAG_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 4, 9, 12
+_PLACEHOLDERS = ("-", "_", "*")
 # A line with fewer columns than this has its word, if any, just before the brackets.
 _MIN_WIDTH = 5
 BEGIN = re.compile(r"\ufeff?\s*#\s*begin document(.*)", re.DOTALL)
@@ -57,7 +59,7 @@ def _read(file: InputFile) -> Iterator[Document]:
         if "#" in line and (begin := BEGIN.match(line)):
             if current:
                 yield current.without_end()
-            current = _Parser(Place(path, number, _document_id(begin[1])), log)
+            current = _Parser(Place(path, number, _document_id(begin[1])), begin[1].strip(), log)
         elif current and "#" in line and _END.match(line):
             yield current.document()
             current = None
@@ -74,7 +76,9 @@ def _read(file: InputFile) -> Iterator[Document]:
 
 
 class _Parser:
-    def __init__(self, place: Place, log: Log) -> None:
+    def __init__(self, place: Place, header: str, log: Log) -> None:
+        self._header = header
+        self._lines: list[str] = []
         self._place = place
         self._log = log
         self._brackets = Brackets(log, place)
@@ -98,6 +102,7 @@ class _Parser:
             self._forms.append(narrow if self._is_narrow else cells[_WORD_COLUMN])
             self._speakers.append(cells[_SPEAKER_COLUMN] if len(cells) >= _FULL_WIDTH else None)
             self._word_lines.append(number)
+            self._lines.append(line)
             if len(self._forms) > limits.DOCUMENT_LINES:
                 raise limits.exceeded("the number of lines", limits.DOCUMENT_LINES, self._place)
 
@@ -142,6 +147,7 @@ class _Parser:
             place=self._place,
             word_lines=self._word_lines,
             word_speakers=named_speakers(self._speakers),
+            columns=None if self._is_narrow else ColumnLines(self._header, self._lines),
         )
 
 
@@ -150,8 +156,39 @@ def _is_word_line(cells: list[str]) -> bool:
     return len(cells) >= _MIN_WIDTH and cells[1].isdecimal() and cells[2].isdecimal()
 
 
+def _cells_as_read(document: Document) -> list[list[str]]:
+    """Return each word's cells before the coreference, unless the words have been changed."""
+    rows = [line.split()[:-1] for line in document.columns.words] if document.columns else []
+    words = [cells[_WORD_COLUMN] for cells in rows if len(cells) > _WORD_COLUMN]
+    return rows if words == list(document.forms) else []
+
+
+def tags_of(document: Document) -> list[str | None]:
+    """Return each word's XPOS, from CoNLL-U's lines or from CoNLL-2012's."""
+    if document.rows:
+        tags = (row.split("\t")[_TAG_COLUMN] for row in document.rows)
+        return [None if tag == "_" else tag for tag in tags]
+    cells = (
+        row[_TAG_COLUMN] if len(row) > _TAG_COLUMN else "-" for row in _cells_as_read(document)
+    )
+    return [None if tag in _PLACEHOLDERS else tag for tag in cells] or [None] * len(document.forms)
+
+
+def other_values(document: Document) -> int:
+    """Count the filled cells that hold neither a word, a tag, a speaker nor coreference."""
+    return sum(
+        cell not in _PLACEHOLDERS and (column != _SPEAKER_COLUMN or len(cells) < _FULL_WIDTH - 1)
+        for cells in _cells_as_read(document)
+        for column, cell in enumerate(cells)
+        if column > _TAG_COLUMN
+    )
+
+
 def write(document: Document, name: str) -> str:
-    """Return twelve columns, of which the word, its tag, its speaker and coreference are filled."""
+    """Return the document's lines. If it was read from CoNLL-2012, they keep their columns.
+
+    Otherwise there are twelve, of which the word, its tag, its speaker and coreference are filled.
+    """
     numbers: dict[str, str] = {}
     spans = []
     for annotation in document.annotations:
@@ -159,17 +196,29 @@ def write(document: Document, name: str) -> str:
         start, end = word_span(document, annotation.nodes, "CoNLL-2012")
         spans.append(BracketedSpan(start, end - 1, annotation.entity, number, number))
     marks = bracket_marks(spans, document.place)
-    lines = [f"#begin document ({name}); part 000"]
+    as_read, tags = _cells_as_read(document), tags_of(document)
+    header = document.columns.header if document.columns else ""
+    is_renamed = _document_id(header) != name
+    lines = [f"#begin document {f'({name}); part 000' if is_renamed else header}"]
     for sentence in sentences_of(document):
         for at in range(sentence.start, sentence.end):
-            tag = document.words[at].xpos if document.rows else "-"
-            cells = [name, "0", str(at - sentence.start), document.forms[at], tag, *"*---"]
-            cells += [document.speaker_of(at) or "-", "*", "|".join(marks.get(at, "-"))]
+            cells = [name, "0", str(at - sentence.start), document.forms[at], tags[at] or "-"]
+            cells += [*"*---", document.speaker_of(at) or "-", "*"]
+            if as_read:
+                cells = [*(cells if is_renamed else as_read[at])[:2], *as_read[at][2:]]
+            cells.append("|".join(marks.get(at, "-")))
             lines.append("\t".join("_".join(cell.split()) or "_" for cell in cells))
         lines.append("")
     return "\n".join([*lines, "#end document", ""])
 
 
+def _spaces(document: Document) -> dict[str, int]:
+    speakers = set(map(document.speaker_of, range(len(document.forms))))
+    spaced = sum(" " in speaker for speaker in speakers if speaker)
+    return spaces_in_words(document) | {"spaces in the names of speakers": spaced}
+
+
+_SPEAKERS = Holds.SPEAKERS | Holds.WORD_SPEAKERS
 FORMATS = [
     Format(
         CONLL_2012,
@@ -177,7 +226,8 @@ FORMATS = [
         extensions=(".conll", "_conll"),
         recognises=BEGIN.match,
         write=text_writer(lambda document, number: write(document, document.id or str(number))),
-        holds=Holds.DOCUMENT_IDS | Holds.SENTENCES | Holds.SPEAKERS,
+        holds=Holds.DOCUMENT_IDS | Holds.SENTENCES | _SPEAKERS | Holds.TAGS | Holds.OTHER_COLUMNS,
+        alters=_spaces,
         shares_extensions=True,
         in_columns=True,
     )

@@ -101,6 +101,11 @@ def _link_items(document: Document) -> dict[Node, list[str]]:
     return items
 
 
+def _respelt_types(document: Document) -> dict[str, int]:
+    types = (a.type for a in document.annotations if a.type and not a.bracket)
+    return {"spellings of types": sum(conllu_writer.as_field(type) != type for type in types)}
+
+
 FORMATS = [
     Format(
         CONLLU,
@@ -108,7 +113,8 @@ FORMATS = [
         extensions=(".conllu",),
         recognises=_FIRST_WORD.match,
         write=text_writer(as_conllu, conllu_writer.concatenate),
-        holds=~Holds.CROSSING,
+        holds=~(Holds.CROSSING | Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS),
+        alters=_respelt_types,
         in_columns=True,
     )
 ]

@@ -1,9 +1,11 @@
 """CoNLL-U lines, without coreference, for a document that was not read from any."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..document import Chunk, Document, Node, Sentence, decimal_of, is_empty, sentences_of
-from ..words import ROOT, plain_row
+from ..words import NO_SPACE, ROOT, plain_row
+from .conll2012 import tags_of
 
 
 def one_line(text: str) -> str:
@@ -18,6 +20,7 @@ def chunk_of(document: Document) -> Chunk:
     for node in document.empty_nodes or ():
         zeros.setdefault((document.sentence_of(node), int(node // 1)), []).append(node)
     tokens = {token.start: token for token in document.multiword_tokens}
+    rows = list(map(plain_row, document.rows)) or _bare_rows(document)
     for number, sentence in enumerate(sentences_of(document) if document.forms else ()):
         lines += _comments(sentence._replace(speaker=document.speaker_of(sentence.start)))
         for at in range(sentence.start - 1, sentence.end):
@@ -27,12 +30,20 @@ def chunk_of(document: Document) -> Chunk:
                     misc = "_" if token.space_after else "SpaceAfter=No"
                     span = f"{word_id}-{token.end - sentence.start}"
                     lines.append("\t".join([span, token.form, *"_" * 7, misc]))
-                row = plain_row(document.rows[at]) if document.rows else "\t".join("_" * 10)
                 form = one_line(document.forms[at]) or "_"
-                lines.append("\t".join([str(word_id), form, row.split("\t", 2)[2]]))
+                lines.append("\t".join([str(word_id), form, rows[at].split("\t", 2)[2]]))
             lines += (_zero(document, node, sentence) for node in zeros.get((number, at), ()))
         lines.append("")
     return Chunk([f"{line}\n" for line in lines], document.place)
+
+
+def _bare_rows(document: Document) -> list[str]:
+    """Return lines with only the tags and spacing that the document has."""
+    joined = (end == start for (_, end), (start, _) in pairwise(document.offsets))
+    return [
+        "\t".join([*"_" * 4, tag or "_", *"_" * 4, NO_SPACE if is_joined else "_"])
+        for tag, is_joined in zip(tags_of(document), [*joined, False], strict=False)
+    ]
 
 
 def _comments(sentence: Sentence) -> Iterator[str]:

@@ -20,7 +20,7 @@ from ..spacing import Span, with_no_break_spaces
 from ..words import ROOT
 from .brackets import Brackets
 from .conllu_writer import BracketedSpan, bracket_marks
-from .format import Format, Holds, InputFile, text_writer
+from .format import Format, Holds, InputFile, spaces_in_words, text_writer
 from .lines import BYTE_ORDER_MARK
 from .names import CRAC_TEXT
 
@@ -161,6 +161,7 @@ FORMATS = [
         (".txt",),
         write=text_writer(_render),
         holds=Holds.ZEROS,
+        alters=spaces_in_words,
         shares_extensions=True,
     )
 ]

@@ -18,9 +18,7 @@ from ..document import (
 from ..words import ROOT
 from . import names
 from .format import Format, Holds
-
-# How many things of each kind were lost. A kind is a plural noun phrase, shown to the user.
-Losses = Counter[str]
+from .losses import Losses, count_losses
 
 
 def head_of(annotation: Annotation, document: Document) -> Node | None:
@@ -41,8 +39,13 @@ def distinct(annotations: Iterable[Annotation], losses: Losses) -> list[Annotati
 
 def fit(document: Document, format: Format, losses: Losses) -> Document:
     """Return the document without what the format cannot hold, and count that in `losses`."""
+    losses.update(count_losses(document, format))
+    return fit_mentions(document, format, losses)
+
+
+def fit_mentions(document: Document, format: Format, losses: Losses) -> Document:
+    """Do as `fit`, but count only the changes to the mentions."""
     holds = format.holds
-    _count_losses(document, holds, losses)
     if Holds.EMPTY_NODES | Holds.GAPS not in holds:
         document = _as_spans(document, holds, losses)
     if format.name == names.CONLLU and document.format == names.BRAT:
@@ -61,23 +64,6 @@ def _with_head(annotation: Annotation, losses: Losses) -> Annotation:
         return annotation
     losses["open heads of mentions with gaps, for which the first word stands"] += 1
     return annotation._replace(head=nodes[0])
-
-
-def _count_losses(document: Document, holds: Holds, losses: Losses) -> None:
-    """Count what a writer leaves out without any change to the mentions."""
-    if Holds.TREES not in holds:
-        losses["trees"] += len(document.sentences) * document.has_tree
-    if Holds.ENTITY_LINKS not in holds:
-        losses["bridges and split antecedents"] += len(document.entity_links)
-    if Holds.SENTENCES not in holds:
-        losses["sentence breaks"] += len(document.sentences[1:])
-    if Holds.HEADS not in holds:
-        losses["declared heads"] += sum(
-            a.head is not None and len(a.nodes) > 1 for a in document.annotations
-        )
-    if Holds.DOCUMENT_IDS not in holds:
-        losses["document ids"] += document.id is not None
-        losses["empty documents"] += not document.forms
 
 
 def _as_spans(document: Document, holds: Holds, losses: Losses) -> Document:

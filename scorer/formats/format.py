@@ -1,8 +1,8 @@
 """The record that describes a file format. `table` lists the records."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Flag, auto
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple, TypeAlias
 
 from ..document import Document
@@ -33,6 +33,16 @@ class Holds(Flag):
     ZEROS = auto()
     # Empty nodes in their own places, with their dependencies.
     EMPTY_NODES = auto()
+    # A speaker for each word, and not only for each sentence.
+    WORD_SPEAKERS = auto()
+    # Which words have no space between them.
+    SPACING = auto()
+    # Each word's XPOS.
+    TAGS = auto()
+    # The rest of CoNLL-U: lemmas, features, multiword tokens, comments and MISC.
+    UD_FIELDS = auto()
+    # The rest of CoNLL-2012: parses, senses, named entities and arguments.
+    OTHER_COLUMNS = auto()
 
 
 class ReadOptions(NamedTuple):
@@ -73,6 +83,21 @@ class Format(NamedTuple):
     by_characters: bool = False
     # Its writer is given a folder, in which it names the files itself.
     writes_folder: bool = False
+    # Counts, by kind, what its writer changes in a document although `holds` covers it.
+    alters: Callable[[Document], Mapping[str, int]] = lambda _: {}
+
+
+JOINED_WORDS = "marks of words with no space after them"
+
+
+def joined_words(document: Document) -> int:
+    """Count the words that the next one follows without a space."""
+    return sum(end == start for (_, end), (start, _) in pairwise(document.offsets))
+
+
+def spaces_in_words(document: Document) -> dict[str, int]:
+    """Count the words with a space, for a format that has to write it as another character."""
+    return {"spaces in words": sum(" " in form for form in document.forms)}
 
 
 def text_writer(

@@ -1,6 +1,7 @@
 """The JSON formats of coreference tools: how one record of each is read or written."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, groupby, pairwise
 
@@ -18,10 +19,11 @@ from .brackets import Brackets
 from .conll2012 import UNKNOWN_WORD, named_speakers, part_name
 from .format import Format, Holds, text_writer
 from .json_reader import Dialect
-from .json_records import Record
+from .json_records import Record, unread_keys
 
 _SPECIAL_PIECES = frozenset({"[CLS]", "[SEP]", "<s>", "</s>", "[PAD]", "<pad>"})
 _PIECE_MARK = re.compile(r"^(##|[Ġ▁])(?=.)|^▁$")
+_MENTION_KEYS = {"start", "end", "head", "start_char", "end_char", "text"}
 # A mention's entity, start and exclusive end.
 _Spans = Iterable[tuple[str, int, int]]
 
@@ -188,9 +190,11 @@ def _jsonl(record: Record, field: str, _: bool) -> Document:
         raise InputError(cause, record.place)
     forms = record.words(record.get("words", list), "words")
     brackets = Brackets(record.log, record.place)
+    unread: Counter[str] = Counter()
     for number, entity in enumerate(record.get(field, list), 1):
         for mention in record.checked(entity, list, "each entity"):
             fields = record.checked(mention, dict, "each mention")
+            unread.update(unread_keys(fields, _MENTION_KEYS))
             span = [fields.get("start"), fields.get("end")]
             if record.is_span(span, field, len(forms), end_included=False):
                 start, head = fields["start"], fields.get("head")
@@ -202,7 +206,14 @@ def _jsonl(record: Record, field: str, _: bool) -> Document:
     written = found_in(text, forms) if isinstance(text, str) else None
     annotations, place = brackets.annotations(range(len(forms))), record.place
     return Document(
-        place.document, forms, (), annotations, format=names.JSONL, place=place, written=written
+        place.document,
+        forms,
+        (),
+        annotations,
+        format=names.JSONL,
+        place=place,
+        written=written,
+        unread=unread,
     )
 
 
@@ -257,14 +268,14 @@ FORMATS = [
         Dialect("sentences", _e2e),
         extensions=(".jsonlines",),
         write=text_writer(_render_e2e),
-        holds=_OFFSETS | Holds.SENTENCES | Holds.SPEAKERS,
+        holds=_OFFSETS | Holds.SENTENCES | Holds.SPEAKERS | Holds.WORD_SPEAKERS,
     ),
     Format(
         names.JSONL,
         Dialect("entities", _jsonl, ("entities",)),
         extensions=(".jsonl",),
         write=text_writer(_render_jsonl),
-        holds=_OFFSETS | Holds.HEADS,
+        holds=_OFFSETS | Holds.HEADS | Holds.SPACING,
     ),
     Format(names.TOKENS, Dialect("tokens", _tokens)),
     Format(names.FASTCOREF, Dialect("text", _fastcoref), by_characters=True),

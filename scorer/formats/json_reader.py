@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
@@ -52,7 +52,8 @@ class Dialect:
                         "for the rest. Give it for all, with [] for none.",
                         record.place,
                     )
-                yield self.parse(record, field, bool(end_included))
+                document = self.parse(record, field, bool(end_included))
+                yield replace(document, unread={**record.unread, **document.unread})
             except InputError as error:
                 file.log.report(error)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -16,13 +16,44 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 
 
+# The texts of the mentions, which follow from their spans.
+_DERIVED_KEYS = {"clusters_text_mentions", "clusters_strings"}
+
+
+def unread_keys(fields: Mapping[str, Any], read: Container[str]) -> dict[str, int]:
+    """Count each key that has a value and is not among `read`, as `Document.unread` does."""
+    unread = (key for key, value in fields.items() if key not in read and value not in (None, []))
+    return {f"values of {quoted(key)}": 1 for key in unread}
+
+
+class _Fields(dict[str, Any]):
+    """Remembers which keys were looked up."""
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        super().__init__(fields)
+        self.read = set(_DERIVED_KEYS)
+
+    def __getitem__(self, key: str) -> Any:
+        self.read.add(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.read.add(key)
+        return super().get(key, default)
+
+
 class Record:
     """One document's JSON object, with accessors that check its values."""
 
     def __init__(self, fields: dict[str, Any], place: Place, log: Log) -> None:
-        self.fields = fields
+        self.fields = _Fields(fields)
         self.place = place
         self.log = log
+
+    @property
+    def unread(self) -> dict[str, int]:
+        """The keys that no reader has looked up."""
+        return unread_keys(self.fields, self.fields.read)
 
     def get(self, name: str, kind: type[T]) -> T:
         if name not in self.fields:

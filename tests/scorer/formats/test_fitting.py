@@ -14,7 +14,10 @@ from ...support import conllu_text, parse
 
 def fitted(document, format):
     losses = Counter()
-    return [a.nodes for a in fit(document, FORMATS[format], losses).annotations], +losses
+    mentions = [a.nodes for a in fit(document, FORMATS[format], losses).annotations]
+    # Every test document has sentence ids.
+    del losses["sentence ids and other comments"]
+    return mentions, +losses
 
 
 def test_of_a_discontinuous_mention_the_part_with_the_head_is_kept():
