@@ -28,7 +28,9 @@ from ..pipeline.inputs import PreparedDocument
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import System
 from ..products.names import names_of, pronoun_of
-from .passages import Data, number_entities, rows_of, text_of
+from .passages import SHORT_ROWS, Data, number_entities, text_of
+from .paths import path_shortener
+from .reasons import rows_of
 from .verdicts import verdict_data
 
 
@@ -62,18 +64,21 @@ def gather(
         return collect_results(run, [document.scored for document in documents])
 
     entries, runs = evaluate_all(checked, corpora, settings, open_evaluator, examine)
+    reference = tests.reference([entry.name for entry in entries])
     warnings = warnings_of(runs.values())
+    shorten = path_shortener([*(entry.name for entry in entries), *warnings])
+    entries = [entry._replace(name=shorten(entry.name)) for entry in entries]
+    warnings = tuple(map(shorten, warnings))
     comparisons = [
         summarise(entries, replace(tests, baseline=i), warnings, list(corpora))
         for i in range(len(entries))
     ]
     runnable = [
-        {"name": by_corpus[0].name, "system": i}
+        {"name": shorten(by_corpus[0].name), "system": i}
         for i, spec in enumerate(checked)
         for by_corpus in (spec.systems if isinstance(spec, RunnableSystem) else ())
     ]
     named = [{"name": name, **data} for name, data in zip(corpora, corpus_data, strict=True)]
-    reference = tests.reference([entry.name for entry in entries])
     return ReportData(comparisons, reference, runnable, named)
 
 
@@ -87,7 +92,7 @@ def _examine(systems: Sequence[System], prepared: PreparedDocument) -> _Document
     mentions = chain(numbers, *(entity for side in aligned for entity in side.output.entities))
     pairs = zip(aligned, errors, strict=True)
     runs = [verdict_data(side, numbers, found.errors.values()) for side, found in pairs]
-    text = text_of(document, mentions) | {
+    text = text_of(document, mentions, SHORT_ROWS) | {
         "id": prepared.name,
         "genre": key.document.genre,
         "key": rows_of(numbers, {}),

@@ -10,7 +10,8 @@ from scorer.document import Document, Entity
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
 from ..products.cast import cast_of
-from .passages import Data, number_entities, reasons_of, rows_of, text_of
+from .passages import PARAGRAPHS, Data, number_entities, text_of
+from .reasons import Reasons, rows_of
 from .templates import render_template
 
 
@@ -25,7 +26,8 @@ class Draft(NamedTuple):
     def of(cls, prepared: PreparedDocument, output: Output) -> "Draft":
         numbers = number_entities(output.entities)
         fields = {"id": prepared.name, "system": output.system, "failed": output.failed}
-        rows = rows_of(numbers, reasons_of(output, numbers))
+        reasons = Reasons(output, numbers)
+        rows = rows_of(numbers, {mention: reasons.of(mention) for mention in numbers})
         bare = replace(prepared.as_written, annotations=(), chunk=None)
         return cls(bare, output.entities, fields | {"mentions": rows})
 
@@ -34,7 +36,7 @@ class Draft(NamedTuple):
         described = zip(self.entities, cast_of(self.document, self.entities), strict=True)
         # The page takes each entry's name, other names, type and pronouns.
         entities = {numbers[entity[0]]: entry[:4] for entity, entry in described}
-        return text_of(self.document, numbers) | self.fields | {"entities": entities}
+        return text_of(self.document, numbers, PARAGRAPHS) | self.fields | {"entities": entities}
 
 
 def page_data(prepared: PreparedDocument, output: Output) -> Data:

@@ -16,7 +16,6 @@ def _script_data(data: object) -> Markup:
 
 
 def render_template(template: str, **values: object) -> str:
-
     environment = Environment(
         loader=PackageLoader("harness.report", "assets"),
         autoescape=True,

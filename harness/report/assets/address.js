@@ -1,6 +1,6 @@
 // The URL holds all of the page's state, and the page is drawn from it alone.
 class Address {
-  // `page` has `draw(state)`, `place()`, which gives the scroll position, and `restore(place)`.
+  // `page` has `draw(state, isLoaded)`, `place()`, which gives the scroll position, and `restore(place)`.
   constructor(page) {
     this.page = page;
     history.scrollRestoration = "manual";
@@ -22,7 +22,7 @@ class Address {
   load() {
     const place = history.state;
     this.state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    this.page.draw(this.state);
+    this.page.draw(this.state, true);
     if (place) this.page.restore(place);
   }
 

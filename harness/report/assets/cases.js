@@ -6,7 +6,7 @@ class Cases {
       const [key, found] = checkedSides(corpus, at, run), pronouns = new Set(text.pronouns);
       for (const mention of [...key, ...found].sort((a, b) => a.start - b.start)) {
         for (const error of mention.errors ?? []) this.add(`type:${data.types[error.type][0]}`, mention, true, error);
-        if (mention.verdict) ["all", `genre:${text.genre}`].forEach((filter) => this.add(filter, mention, true));
+        if (mention.verdict) ["all", `genre:${text.genre}`, `document:${text.id}`].forEach((filter) => this.add(filter, mention, true));
         if (mention.rule) this.add(`pass:${mention.rule}`, mention, mention.verdict);
         if (!mention.side && pronouns.has(mention.index) && (mention.rank || verdictOn(mention))) {
           const form = wordsOf(mention, text).toLowerCase().replace(/^i$/, "I");
@@ -33,7 +33,7 @@ class Cases {
 
 function titleOf(filter) {
   const [, kind, value] = filter.match(/^(\w+):([^]*)/) ?? [];
-  const titles = { type: value, pass: `links by ${value}`, pronoun: `“${value}”`, genre: `errors in ${value}` };
+  const titles = { type: value, pass: `links by ${value}`, pronoun: `“${value}”`, genre: `errors in ${value}`, document: `errors in ${value}` };
   return Object.hasOwn(titles, kind) ? titles[kind] : "all errors";
 }
 
@@ -50,7 +50,7 @@ function caseItem(one, changes) {
   const marked = element("mark", wordsOf(one.mention, text));
   const context = [textBetween(text, start - 9, start) + space(start), marked, space(end) + textBetween(text, end, end + 9)];
   const remark = element("small", [text.id, remarkOn(one)].filter(Boolean).join(" · "));
-  return element("li", address.link(changes, element("a", element("bdi", context), remark)));
+  return element("li", address.link(changes, element("a", excerpt(text, context), remark)));
 }
 
 function drawCases(now, state) {
@@ -61,7 +61,7 @@ function drawCases(now, state) {
   };
   const meaning = data.types.find(([name]) => filter === `type:${name}`)?.[1] ?? "";
   const hasRight = /^(pass|pronoun):/.test(filter);
-  const draw = (one, at) => caseItem(one, changesForCase(one, at));
+  const draw = (one, at) => caseItem(one, { ...changesForCase(one, at), cases: filter });
   const more = paginate(list, own, draw, 50, +state.shown || 50, (shown) => address.go({ shown }, { replace: true }));
   byId("cases").replaceChildren(
     element("h1", element("bdi", titleOf(filter)), " ", element("small", element("bdi", system))),

@@ -58,3 +58,23 @@ const barBottom = () => byId("bar").getBoundingClientRect().bottom;
 new ResizeObserver(() => {
   document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`);
 }).observe(byId("bar"));
+
+// A list of terms, each with what it is. A term without anything is left out.
+function terms(rows) {
+  const given = rows.filter(([, what]) => what && what.length !== 0);
+  return element("dl", given.flatMap(([term, what]) => [element("dt", term), element("dd", what)]));
+}
+
+const listOf = (items) => items.length > 0 && element("ul", items.map((item) => element("li", item)));
+
+// The bar's buttons for previous and next. One that leads nowhere stays focusable, so that the keyboard keeps its place.
+function setSteps(label, previous, next) {
+  byId("step").textContent = label;
+  for (const [id, onclick] of Object.entries({ previous, next })) {
+    Object.assign(byId(id), { ariaDisabled: !onclick, onclick: onclick || null });
+  }
+}
+
+function notify(message) {
+  byId("notice").textContent = message;
+}

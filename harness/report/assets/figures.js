@@ -59,7 +59,7 @@ function documentsCard({ corpus, run, against }, state) {
   const [own, theirs] = [run, against].map((at) => corpus.runs[at].documents), texts = corpus.documents;
   const isPair = against !== run;
   const columns = [
-    ["id", "document", (at) => texts[at].id, (id) => address.link({ view: "text", document: id, mention: null }, element("a", element("bdi", id)))],
+    ["id", "document", (at) => texts[at].id, (id) => address.link({ view: "text", document: id, mention: null, ...NO_FILTER }, element("a", element("bdi", id)))],
     ["score", data.runs[run].name, (at) => own[at], percent],
     isPair && ["other", data.runs[against].name, (at) => theirs[at], percent],
     isPair && ["gap", "Δ", (at) => own[at] - theirs[at], (gap) => signed(gap, 1)],

@@ -3,8 +3,9 @@
 class Passage {
   static SECTION_WORDS = 400;
 
-  constructor(root) {
-    this.root = root;
+  // `decorate(part, mention, { isFirst, isLast })` adds a page's own labels to a drawn mention.
+  constructor(root, decorate) {
+    Object.assign(this, { root, decorate });
     this.mentionOf = new WeakMap();
     this.sectionOf = new WeakMap();
     const notice = (entries) => entries.forEach((entry) => {
@@ -46,8 +47,9 @@ class Passage {
       this.observer.observe(section.box);
     }
     const opens = row.start && /\n\s*\n/.test(this.text.gaps[row.start]);
-    const plain = textBetween(this.text, row.start, row.end);
-    row.box = element(opens ? "div.row.opens" : "div.row", row.sides.map(() => element("div", { dir: "auto" }, plain)));
+    const { words, gaps } = this.text, dir = directionOf(this.text);
+    const plain = words.slice(row.start, row.end).map((word, at) => (at ? gaps[row.start + at] : "") + word).join("");
+    row.box = element(opens ? "div.row.opens" : "div.row", row.sides.map(() => element("div", { dir }, plain)));
     const speaker = this.text.speakers[row.start];
     for (const cell of speaker ? row.box.children : []) cell.dataset.speaker = speaker;
     row.section = section;
@@ -84,11 +86,11 @@ class Passage {
       for (const { mention, part, around } of first < 0 ? [] : open.splice(first)) {
         part.style.setProperty("--around", around);
         if (mention.end > end) enter(mention);
-        else part.dataset.label = mention.number;
+        this.decorate(part, mention, { isFirst: part === this.parts.get(mention).first, isLast: mention.end <= end });
       }
     };
-    // Between rows, a gap is cut at its white space.
-    cell.replaceChildren(gaps[row.start].replace(row.start ? /^\S*\s*/ : /^\s+/, ""));
+    // Between rows, a gap is cut at its white space. A line keeps its indentation.
+    cell.replaceChildren(gaps[row.start].replace(row.start ? /^\S*(\s*\n|\s*)/ : /^\s*\n/, ""));
     for (let at = row.start, next = 0; at <= row.end; at++) {
       if (at > row.start && at < row.end) inner().append(gaps[at]);
       while (mentions[next]?.start <= at) {
@@ -101,6 +103,7 @@ class Passage {
         closeUpTo(at + 1);
       }
     }
+    for (const { mention, part } of open) this.decorate(part, mention, { isFirst: part === this.parts.get(mention).first });
     cell.append(row.end < words.length ? gaps[row.end].match(/^\S*/)[0] : gaps[row.end].trimEnd());
     cell.normalize();
   }
@@ -110,8 +113,6 @@ class Passage {
     if (!this.parts.has(mention)) this.parts.set(mention, []);
     const isFirst = mention.start >= row.start && !this.parts.get(mention).first;
     if (isFirst) this.parts.get(mention).first = part;
-    if (mention.verdict) part.dataset.verdict = mention.verdict.name;
-    if (mention.verdict && isFirst) part.dataset.sign = mention.verdict.sign;
     this.parts.get(mention).push(part);
     this.mentionOf.set(part, mention);
     return part;
@@ -133,9 +134,8 @@ class Passage {
   choose(mentions) {
     this.chosen = mentions;
     this.near.forEach((section) => this.light(section));
-    if (!mentions.length) return;
-    const nearest = (own) => own[firstWhere(own, (one) => one.start >= mentions[0].start)] ?? own.at(-1);
-    this.setStops(this.sides.map((own, side) => mentions.find((one) => one.side === side) ?? nearest(own)));
+    // Tab then leads on to the panel, and to no mention that would change the choice.
+    if (mentions.length) this.setStops(mentions);
   }
 
   light(section) {
@@ -169,6 +169,17 @@ class Passage {
     if (!box || (box.top >= top && box.bottom <= bottom)) return;
     const isJustBelow = box.top >= top && box.top < innerHeight && box.height < bottom - top - 50;
     scrollBy(0, isJustBelow ? box.bottom - bottom + 40 : box.top - top - (bottom - top) / 3);
+  }
+
+  // How far down the screen a mention is, or undefined if it is not on the screen.
+  heightOf(mention) {
+    const top = mention && this.firstPart(mention)?.getBoundingClientRect().top;
+    return top >= barBottom() && top < innerHeight ? top : undefined;
+  }
+
+  scrollToHeight(mention, top) {
+    this.approach(this.rows[this.rowAt(mention.start)]);
+    scrollBy(0, this.firstPart(mention).getBoundingClientRect().top - top);
   }
 
   // The row at the top of the screen, and how far down the screen it starts.

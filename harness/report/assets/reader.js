@@ -1,5 +1,5 @@
 // A text with its entities, for its reader.
-const passage = new Passage(byId("text"));
+const passage = new Passage(byId("text"), (part, mention, { isLast }) => isLast && (part.dataset.label = mention.number));
 const selection = new MentionSelector(passage, (mention, options) => address.go({ mention: mention?.index }, options));
 const address = new Address({ draw, place: () => passage.place(), restore: (place) => passage.restore(place) });
 const TIMELINE_STEPS = 200;
@@ -51,13 +51,13 @@ function describe(mention) {
   const [name, others, type, pronouns] = mention.text.entities[mention.number];
   const which = element("small", ` mention ${mention.rank + 1} of ${mention.entity.length}`);
   const listed = (items) => items.slice(0, 8).join("; ") + (items[8] ? "; …" : "");
-  return [[element("p", numberOf(mention), element("bdi", name), which)], [
+  return [element("p", numberOf(mention), element("bdi", name), which), terms([
     ["Linked to", mention.antecedent && selection.buttonTo(mention.antecedent)],
-    ...(mention.antecedent ? selection.reasons(mention) : []),
+    ["Reason", mention.evidence],
     ["Type", type],
     ["Other names", listed(others)],
     ["Pronouns", listed(pronouns)],
-  ]];
+  ])];
 }
 
 function draw(state) {

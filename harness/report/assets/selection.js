@@ -38,7 +38,7 @@ class MentionSelector {
   press(event, mention) {
     if (!mention || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const shown = this.passage.sides[mention.side];
-    const at = firstWhere(shown, (one) => one.index >= mention.index);
+    const at = shown.indexOf(mention);
     const targets = {
       ArrowLeft: shown[at - 1],
       ArrowRight: shown[at + 1],
@@ -57,30 +57,16 @@ class MentionSelector {
   }
 
   buttonTo(mention, label) {
-    return mention && button(element("bdi", label ?? quoted(mention)), () => this.jump(mention));
+    return mention ? button(excerpt(mention.text, label ?? quoted(mention)), () => this.jump(mention)) : undefined;
   }
 
-  // The link's rows for the panel.
-  reasons({ rule, evidence, probability, rivals, text }) {
-    const chance = probability === undefined ? "" : `, probability ${probability.toFixed(2)}`;
-    const lost = (rivals ?? []).map(([start, end, why]) => element("div", `${quoted({ start, end }, text)}: ${why}`));
-    return [
-      ["Reason", rule ? [element("b", rule), chance, evidence && `: ${evidence}`] : "None is recorded."],
-      ["Rivals", lost.length > 0 && lost],
-    ];
-  }
-
-  // `describe` gives the panel's opening paragraphs and its rows, each a term and what it is.
+  // `describe` gives the panel's content. With `stay`, the text is not scrolled.
   show(mention, describe, { stay = false } = {}) {
     this.mention = mention;
     this.passage.choose([mention, mention?.counterpart].filter(Boolean));
     byId("panel").hidden = !mention;
     if (!mention) return;
-    const [opening, rows] = describe(mention), outer = this.outerOf(mention);
-    const steps = [[-1, "previous"], [1, "next"]].map(([by, label]) => this.buttonTo(mention.entity[mention.rank + by], label));
-    const every = [...rows, ["In its entity", mention.entity.length > 1 && steps], ["Inside", outer && this.buttonTo(outer)]];
-    const terms = every.flatMap(([term, what]) => (what ? [element("dt", term), element("dd", what)] : []));
-    byId("detail").replaceChildren(element("h2", element("bdi", quoted(mention))), ...opening, element("dl", terms));
+    byId("detail").replaceChildren(...describe(mention).filter(Boolean));
     byId("panel").scrollTop = 0;
     const isBottomPanel = getComputedStyle(byId("side")).position === "fixed";
     if (!stay) this.passage.reveal(mention, isBottomPanel ? byId("panel").getBoundingClientRect().top : innerHeight);

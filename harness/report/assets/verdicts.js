@@ -1,13 +1,15 @@
 // A system's mentions against the key's. The numbers are those of verdicts.py.
 const VERDICTS = [
   undefined,
-  { name: "wrong link", sign: "×", meaning: "The key does not put it with the chosen antecedent." },
+  { name: "wrong link", sign: "×", meaning: "The key does not put it with its antecedent." },
   { name: "missed link", sign: "?", meaning: "The key gives it an antecedent, and the system none." },
   { name: "extra mention", sign: "+", meaning: "The key has no such mention." },
   { name: "wrong span", sign: "↔", meaning: "The key's mention has other words." },
   { name: "missing mention", sign: "−", meaning: "The system has no such mention." },
 ];
-const MISSING = VERDICTS.at(-1);
+const [, WRONG_LINK, MISSED_LINK, , , MISSING] = VERDICTS;
+// Marks a mention that is right by itself, where an error of its whole entity is counted.
+const ENTITY_ERROR = { name: "entity error", sign: "!", meaning: "The mention is right, but its entity is not." };
 
 function checkedSides(corpus, at, run) {
   const text = corpus.documents[at], own = text.runs[run];
@@ -15,6 +17,8 @@ function checkedSides(corpus, at, run) {
   const [key, found] = (own.sides = [text.key, own.mentions].map((rows, side) => readSide(text, rows, side)));
   found.forEach((mention, index) => {
     Object.assign(mention, { document: at, verdict: VERDICTS[own.verdicts[index]], counterpart: key[own.counterparts[index]] });
+    const [start, end, rule, why] = own.lost[index] ?? [];
+    Object.assign(mention, { hasLinks: own.linked, lost: why === undefined ? undefined : { text, start, end, rule, why } });
     if (mention.counterpart) mention.counterpart.counterpart = mention;
   });
   for (const mention of key) {
@@ -31,31 +35,9 @@ const keyAndFound = (mention) => (mention.side ? [mention.counterpart, mention] 
 const verdictOn = (mention) => mention.verdict ?? mention.counterpart?.verdict;
 const isLinked = (mention) => mention.entity.length > 1 || mention.counterpart?.entity.length > 1;
 
-function entityOf(mention) {
-  const { text, entity, number, rank } = mention;
-  const name = text.names[number] ?? wordsOf(entity[0], text);
-  const which = entity.length > 1 ? ` mention ${rank + 1} of ${entity.length}` : " its only mention";
-  return [numberOf(mention), element("bdi", name), element("small", which)];
-}
-
-function describeVerdict(mention, selection, system) {
-  const [key, found] = keyAndFound(mention), verdict = verdictOn(mention);
-  const said = verdict
-    ? element("p", element("span.fault", `${verdict.sign} ${verdict.name}. `), verdict.meaning)
-    : element("p", key && found ? (found.antecedent ? "The link is right." : "Both start an entity here.") : "A singleton, which is not scored.");
-  const right = key?.entity[key.rank - 1];
-  const errors = [key, found].flatMap((one) => one?.errors ?? []).map(({ type, other }) => {
-    const [name, , relation] = data.types[type];
-    return element("div", name, other && [`: ${relation} `, selection.buttonTo(other)]);
-  });
-  const differs = key && found && (key.start !== found.start || key.end !== found.end);
-  return [[said], [
-    ["Chosen antecedent", found && (found.antecedent ? selection.buttonTo(found.antecedent) : "None")],
-    ["Right antecedent", key && (right ? selection.buttonTo(right) : "None")],
-    ...(found?.antecedent ? selection.reasons(found) : []),
-    ["Entity in the key", key && entityOf(key)],
-    [`Entity of ${system}`, found && entityOf(found)],
-    [mention.side ? "The key's span" : "Span found", differs && selection.buttonTo(mention.counterpart)],
-    ["Counted as", errors.length > 0 && errors],
-  ]];
+function decorateVerdict(part, mention, { isFirst, isLast }) {
+  const mark = mention.verdict ?? (mention.errors && !verdictOn(mention) && ENTITY_ERROR);
+  if (mark) part.dataset.verdict = mark.name;
+  if (mark && isFirst) part.dataset.sign = mark.sign;
+  if (isLast) part.dataset.label = mention.number;
 }

@@ -4,7 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import unavailable
 
@@ -35,6 +35,27 @@ def tab(browser, size):
 
 def settled(page):
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def click(page, locator):
+    """Click where the element is now. Playwright's own click may scroll first."""
+    box = locator.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def choose_next(page, menu):
+    """Open a menu and take its next entry. `select_option` neither focuses nor opens it."""
+    before = page.input_value(menu)
+    click(page, page.locator(menu))
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(menu)).not_to_have_value(before)
+    settled(page)
+
+
+def told(page, term):
+    """What the panel gives for a term."""
+    return page.locator(f"#detail dt:text-is('{term}') + dd")
 
 
 def is_in_view(locator):

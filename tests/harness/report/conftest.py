@@ -3,7 +3,7 @@ import pytest
 from .browsing import DESKTOP, PHONE, chromium, tab
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as browser:
         yield browser

@@ -9,7 +9,7 @@ import pytest
 import scorer
 from tests.support import SAMPLE, real_data, run, run_json
 
-from .browsing import KEY, MARKUP, SYSTEM, assert_accessible, is_in_view, settled
+from .browsing import KEY, MARKUP, SYSTEM, assert_accessible, is_in_view, settled, told
 
 WORDS = [["Ann", "met", "Bo", "."], ["She", "gave", "him", "the", "old", "map", "."]]
 WORDS += [["It", "[1]", "pleased", "his", "dog", "."]]
@@ -37,10 +37,6 @@ def gum(tmp_path_factory):
 
 def selected(page, side=SYSTEM):
     return page.locator(f"{side} .selected").first
-
-
-def told(page, term):
-    return page.locator(f"#detail dt:text-is('{term}') + dd")
 
 
 def test_the_top_says_who_is_ahead_and_a_star_is_significance(page, gum):
@@ -130,7 +126,8 @@ def test_each_kind_of_error_in_a_file_of_predictions(page, tmp_path):
     for expected in "“his”", "“his dog”", "“his”":
         his.click()
         assert page.inner_text("#detail h2") == expected
-    assert told(page, "Chosen antecedent").inner_text() == "“Ann”"
+    assert told(page, "Chosen antecedent").count() == 0
+    assert told(page, "Mention before").inner_text().startswith("“Ann”\nThis system gives no links")
     told(page, "Right antecedent").get_by_role("button").click()
     assert selected(page, KEY).inner_text() == selected(page).inner_text() == "him"
 
@@ -143,6 +140,20 @@ def test_the_text_has_its_own_spacing_and_the_panel_the_reason(desktop, sample):
     desktop.locator(f"{SYSTEM} .mention", has_text="VHA").first.click()
     assert "in apposition" in told(desktop, "Reason").inner_text()
     assert min(desktop.locator(f"{side} .lit").count() for side in (KEY, SYSTEM)) > 3
+
+
+def test_a_document_from_the_table_has_its_own_cases(desktop, sample):
+    desktop.goto(sample)
+    desktop.locator("#by-genre tbody a").first.click()
+    desktop.get_by_role("link", name="Scores").click()
+    desktop.locator("#documents").get_by_role("link", name="mapmaker").click()
+    assert desktop.inner_text("#step").endswith("errors here")
+    desktop.focus("#next")
+    for _ in range(int(desktop.inner_text("#step").split()[0]) + 1):
+        desktop.keyboard.press("Enter")
+    assert re.match(r"(\d+) of \1 ", desktop.inner_text("#step"))
+    assert desktop.input_value("#document") == "mapmaker"
+    assert desktop.locator("#next:focus").count() == 1
 
 
 def test_the_user_s_place_is_kept(page, gum):
