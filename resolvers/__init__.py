@@ -2,9 +2,10 @@
 
 from scorer import Document, Mention, Word
 
-from .contract import Decision, Evidence, Example, Examples, Link, Resolution
+from .contract import CastMember, Decision, Evidence, Example, Examples, Link, Quotation, Resolution
 
 __all__ = [
+    "CastMember",
     "Decision",
     "Document",
     "Evidence",
@@ -12,6 +13,7 @@ __all__ = [
     "Examples",
     "Link",
     "Mention",
+    "Quotation",
     "Resolution",
     "Word",
 ]

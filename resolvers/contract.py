@@ -68,6 +68,40 @@ class Decision(NamedTuple):
     rejected: Sequence[tuple[Mention, str | Evidence]] = ()
 
 
+class Quotation(NamedTuple):
+    """A stretch of quoted speech, and who says it. A speech tag or a paragraph break ends it.
+
+    Attributes:
+        start: The position of its first word, after the opening mark.
+        end: The position after its last word.
+        speaker: A mention of the speaker's entity, or None if the speaker is not known.
+        addressee: A mention of the entity that is spoken to, or None.
+        evidence: Why it is that speaker's.
+        probability: The probability that the speaker is right, if the resolver has one.
+    """
+
+    start: int
+    end: int
+    speaker: Mention | None = None
+    addressee: Mention | None = None
+    evidence: str | Evidence = ""
+    probability: float | None = None
+
+
+class CastMember(NamedTuple):
+    """An entity as the user wants it: one row of the table that `--cast` names.
+
+    Attributes:
+        names: Its names and descriptions, the one to show first. A mention with one of them is
+            this entity's, unless another row has it too.
+        characters: The offsets in `document.text` at which mentions of this entity start. They
+            tell apart entities that have no name of their own.
+    """
+
+    names: Sequence[str]
+    characters: Sequence[int] = ()
+
+
 @dataclass(frozen=True)
 class Resolution:
     """What a resolver returns for one document. Only `entities` is required.
@@ -83,6 +117,9 @@ class Resolution:
         headless: Mentions whose head is only a placeholder. They are scored with the head that
             the key's tree gives them.
         repairs: What had to be changed in a model's answer to get these entities.
+        quotations: The document's quoted speech in text order, with its speakers.
+        sureness: For a mention, the probability that it is the one whom its entity is named for.
+            Unlike its score, this allows for every link on the way to that name.
     """
 
     entities: Sequence[Collection[Mention]]
@@ -93,6 +130,8 @@ class Resolution:
     scores: Mapping[Mention, float] = field(default_factory=dict)
     headless: Collection[Mention] = frozenset()
     repairs: Sequence[Repair] = ()
+    quotations: Sequence[Quotation] = ()
+    sureness: Mapping[Mention, float] = field(default_factory=dict)
 
     @classmethod
     def from_links(

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from resolvers.english import lexicon
 from resolvers.english.attributes import AttributeGuesser
+from resolvers.english.names.display import Name, names_of, pronoun_of
 from resolvers.english.phrases import Phrase
 from scorer import Document, Mention
 
 from ..analysis.places import short_text
-from .names import Name, names_of, pronoun_of
 
 _PERSON = "person"
 # The entity type for each WordNet category. All other categories are abstract.

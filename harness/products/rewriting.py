@@ -6,11 +6,11 @@ from itertools import chain
 from resolvers import Resolution
 from resolvers.english import word_lists
 from resolvers.english.features import THIRD_PERSON
+from resolvers.english.names.display import Name, names_of, pronoun_of
 from scorer import Document, InputError, Mention
 
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
-from .names import Name, names_of, pronoun_of
 
 _POSSESSIVES = word_lists.words("his its their hers theirs")
 # Without tags, *her* before one of these is taken for an object.

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from resolvers.english.names.display import names_of, pronoun_of
 from scorer.error_types import ERROR_TYPES
 from scorer.formats.reading import Documents
 from scorer.result import DocumentScore
@@ -27,7 +28,6 @@ from ..evaluation.system_specs import RunnableSystem
 from ..pipeline.inputs import PreparedDocument
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import System
-from ..products.names import names_of, pronoun_of
 from .passages import SHORT_ROWS, Data, number_entities, text_of
 from .paths import path_shortener
 from .reasons import rows_of

@@ -15,6 +15,8 @@ __all__ = ["ABLATIONS", "NEEDS", "Options", "load", "train"]
 # Training needs no trees. A loaded model asks for them if it was trained with them.
 NEEDS: set[str] = set()
 ABLATIONS: dict[str, dict[str, object]] = {
+    "no names first": {"names": False},
+    "no speakers": {"speakers": False},
     "no rules": {"rules": False},
     "no trees, and so no rules": {"trees": False},
     "no encoder": {"vectors": False},

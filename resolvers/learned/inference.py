@@ -11,8 +11,9 @@ from ..neural.features import IMPOSSIBLE, Array
 from . import candidates, pair_features
 from .candidates import BoundaryFeatures, Spans
 from .config import ModelConfig, Scheme
-from .decoding import Decoder, ScoredMention
+from .memory import Memory
 from .pair_features import COLUMN_GROUPS, GROUPS
+from .scored import ScoredMention
 
 # [ablations, GROUPS]: which pair features are shown. All, then all but each group, then none.
 _ABLATIONS = np.vstack([np.ones(len(GROUPS)), 1 - np.eye(len(GROUPS)), np.zeros(len(GROUPS))])
@@ -63,27 +64,25 @@ class MentionScorer:
     scheme: Scheme
     gives_reasons: bool = True
 
-    def run(self, encoded: Any, tokens: Array, given: Sequence[Mention], decoder: Decoder) -> None:
-        """Score the document's mentions and add them to `decoder`.
-
-        The decoder's entities decide which mentions a later segment can still link to. To decode
-        again without the networks, give `decoder.mentions` to another decoder.
+    def run(self, encoded: Any, tokens: Array, given: Sequence[Mention]) -> list[ScoredMention]:
+        """Return the document's candidate mentions, each with its antecedents' probabilities.
 
         Args:
             encoded: The encoder's output for the document, or None to run without it.
             tokens: The document's token features.
             given: The mentions to link. If there are none, the networks find them.
-            decoder: A new decoder.
         """
+        memory = Memory(self.config)
         # For the candidates that can still be antecedents: indices, features and embeddings.
-        memory: list[Array] = []
+        known: list[Array] = []
         for mentions, features, embeddings in self._candidates(encoded, tokens, given):
-            new = [len(decoder.mentions) + np.arange(len(mentions)), features, embeddings]
-            memory = list(map(np.concatenate, zip(memory, new, strict=True))) if memory else new
-            for scored in self._score(mentions, *memory):
-                decoder.add(scored)
-            is_kept = decoder.worth_keeping(memory[0].tolist(), self.config)
-            memory = [array[is_kept] for array in memory]
+            new = [len(memory.mentions) + np.arange(len(mentions)), features, embeddings]
+            known = list(map(np.concatenate, zip(known, new, strict=True))) if known else new
+            for scored in self._score(mentions, *known):
+                memory.add(scored)
+            is_kept = memory.worth_keeping(known[0].tolist())
+            known = [array[is_kept] for array in known]
+        return memory.mentions
 
     def _candidates(
         self, encoded: Any, tokens: Array, given: Sequence[Mention]

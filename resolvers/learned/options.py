@@ -15,6 +15,9 @@ class Options:
     vectors: bool = True
     trees: bool = True
     rules: bool = True
+    # With the rules: names are clustered first, and quotations get speakers.
+    names: bool = True
+    speakers: bool = True
     # For training only. `depth` is the encoder's highest layer to use.
     encoder: str = neural.DEFAULT_ENCODER
     depth: int | None = None

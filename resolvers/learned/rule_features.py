@@ -48,10 +48,14 @@ def proposed_spans(document: Document) -> Array:
     return reaches
 
 
+# The network was trained on the sieve's entities without these passes. Decoding does their work.
+_SIEVE_OPTIONS = sieve.Options(names=False, quotations=False)
+
+
 def sieve_features(document: Document) -> Array:
     """[words, 2] of SIEVE: the shortest and the longest of the sieve's mentions with each head."""
     mentions = detect(document, MentionOptions()).mentions
-    discourse = sieve.run_passes(document, mentions, sieve.Options())
+    discourse = sieve.run_passes(document, mentions, _SIEVE_OPTIONS)
     resolution = discourse.resolution()
     first_links = {link.mention: link for link in reversed(resolution.links)}
     entity_numbers: dict[object, int] = {}

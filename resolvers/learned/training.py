@@ -20,7 +20,7 @@ from ..neural.training import Scores, TrainingConfig, fit, log, work_folder
 from .candidates import spans_in_segment
 from .config import ModelConfig
 from .dataset import Dataset, PreparedDocument
-from .decoding import Decoder
+from .decoding import decode
 from .inference import MentionScorer
 from .losses import SegmentLoss, marginal_loss, segment_loss
 from .model import Model
@@ -106,9 +106,8 @@ class _Trainer:
         scorer = MentionScorer(self._model, self._model.config, self.scheme, gives_reasons=False)
         for number, example in enumerate(self._dev):
             encoded, tokens, _ = self._dev_dataset[number]
-            decoder = Decoder(self.scheme, gender_guard=self._options.rules)
-            scorer.run(encoded, tokens, example.mentions, decoder)
-            yield decoder.resolution()
+            scored = scorer.run(encoded, tokens, example.mentions)
+            yield decode(example.document, scored, self.scheme, self._options)
 
     @torch.no_grad()
     def calibrate(self) -> None:

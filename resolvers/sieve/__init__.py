@@ -7,9 +7,18 @@ function that links mentions in a shared `Discourse`, and has an option that swi
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from .. import Document, Mention, Resolution
+from .. import CastMember, Document, Mention, Resolution
 from ..contract import Resolve
-from . import clauses, constructions, head_match, lexical_match, name_match, pronouns, text_match
+from . import (
+    clauses,
+    constructions,
+    head_match,
+    identity_passes,
+    lexical_match,
+    name_match,
+    pronouns,
+    text_match,
+)
 from .discourse import Discourse
 from .options import Options
 from .speaker_match import speaker
@@ -18,6 +27,7 @@ __all__ = ["ABLATIONS", "PASSES", "Options", "load"]
 
 # The passes by name, in the order in which they run.
 PASSES: dict[str, Callable[[Discourse], None]] = {
+    "names": identity_passes.names,
     "speaker": speaker,
     "exact": text_match.exact,
     "relaxed": text_match.relaxed,
@@ -39,6 +49,7 @@ PASSES: dict[str, Callable[[Discourse], None]] = {
     "pronoun": pronouns.pronoun,
     "demonstrative": pronouns.demonstrative,
     "deixis": clauses.deixis,
+    "quotations": identity_passes.quotations,
 }
 # The variants that `harness ablate` tries, besides switching each pass on or off.
 ABLATIONS: dict[str, dict[str, object]] = {
@@ -65,13 +76,23 @@ def load(options: Options) -> Resolve:
     return partial(_resolve, options)
 
 
-def _resolve(options: Options, document: Document, mentions: Sequence[Mention]) -> Resolution:
-    return run_passes(document, mentions, options).resolution()
+def _resolve(
+    options: Options,
+    document: Document,
+    mentions: Sequence[Mention],
+    cast: Sequence[CastMember] = (),
+) -> Resolution:
+    return run_passes(document, mentions, options, cast).resolution()
 
 
-def run_passes(document: Document, mentions: Sequence[Mention], options: Options) -> Discourse:
+def run_passes(
+    document: Document,
+    mentions: Sequence[Mention],
+    options: Options,
+    cast: Sequence[CastMember] = (),
+) -> Discourse:
     """Run the passes that are switched on, and return the state that they leave."""
-    discourse = Discourse(document, mentions, options)
+    discourse = Discourse(document, mentions, options, cast)
     for name, run in PASSES.items():
         if getattr(options, name):
             discourse.rule = name

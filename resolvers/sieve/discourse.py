@@ -5,11 +5,15 @@ from collections.abc import Iterable, Sequence
 from scorer import Word
 from scorer.document import reading_order
 
-from .. import Decision, Document, Evidence, Link, Mention, Resolution
+from .. import CastMember, Decision, Document, Evidence, Link, Mention, Quotation, Resolution
 from ..english.attributes import AttributeGuesser
 from ..english.features import UNKNOWN, disagreement
+from ..english.identities import Identities
+from ..english.names.clustering import Bearer
+from ..english.names.linking import refusal
 from ..english.phrases import Phrase
 from ..english.spans import Spans
+from ..english.ties import Tie
 from .constraints import Constraints, constraints_of, surnames_in
 from .extra_mentions import extra_mentions
 from .nonreferential_it import classify_it
@@ -36,13 +40,17 @@ class Entity:
         self.content = set(phrase.content)
         # If it includes an *I* outside quotations, the speaker who says that.
         self.speaker_id: str | None = None
+        self.bearers: list[Bearer] = []
 
     def absorb(self, other: "Entity") -> None:
         self.members += other.members
         self.representative = min(self.representative, other.representative, key=_nominals_first)
         self.features |= other.features
         self.content |= other.content
-        self.constraints = self.constraints.merged(other.constraints)
+        # Only a binding tie joins entities that contradict each other. The larger one is believed.
+        if not self.constraints.contradiction(other.constraints):
+            self.constraints = self.constraints.merged(other.constraints)
+        self.bearers += (bearer for bearer in other.bearers if bearer not in self.bearers)
         self.speaker_id = self.speaker_id or other.speaker_id
 
 
@@ -57,10 +65,18 @@ class Discourse:
         headed_by: By word position, the mention that the word heads, other than a coordination.
         linked: The mentions that have found an antecedent.
         hidden: The mentions that take part in links but are never output.
+        identities: The document's names and turns of speech.
+        quotations: Its quotations with their speakers, once the last pass has run.
         nonreferential: Each *it* that has no noun phrase as its antecedent, with the reason.
     """
 
-    def __init__(self, document: Document, mentions: Sequence[Mention], options: Options) -> None:
+    def __init__(
+        self,
+        document: Document,
+        mentions: Sequence[Mention],
+        options: Options,
+        cast: Sequence[CastMember] = (),
+    ) -> None:
         self.document = document
         self.options = options
         self.rule = ""
@@ -79,6 +95,13 @@ class Discourse:
             self.add(mention)
         self.phrases = sorted(self._entities, key=lambda phrase: reading_order(phrase.mention))
         self.nominals = [phrase for phrase in self.phrases if phrase.is_nominal]
+        self._by_mention = {phrase.mention: phrase for phrase in self.phrases}
+        self.identities = Identities(
+            document, self._by_mention, cast, options.names, options.quotations
+        )
+        for mention, bearer in self.identities.bearers.items():
+            self._entities[self._by_mention[mention]].bearers.append(bearer)
+        self.quotations: Sequence[Quotation] = ()
         self.nonreferential = {
             phrase: use
             for phrase in self.phrases
@@ -143,15 +166,32 @@ class Discourse:
         entity, other = self._entities[phrase], self._entities[candidate]
         if entity.speaker_id and other.speaker_id and entity.speaker_id != other.speaker_id:
             return "the two are different speakers"
+        if entity is not other and entity.bearers and other.bearers:
+            is_stated = self.identities.is_equated(phrase.mention, candidate.mention)
+            if reason := refusal(entity.bearers, other.bearers, is_stated):
+                return reason
         return entity.constraints.contradiction(other.constraints)
 
     def link(self, phrase: Phrase, antecedent: Phrase, evidence: str | Evidence) -> None:
-        """Merge the two entities, unless they contradict each other. Every merge happens here."""
-        entity, other = self._entities[phrase], self._entities[antecedent]
-        if entity is other:
+        """Merge the two entities, unless they contradict each other."""
+        if self._entities[phrase] is self._entities[antecedent]:
             return
         if reason := self.contradiction(phrase, antecedent):
             self.reject(phrase, antecedent, reason)
+        else:
+            self._merge(phrase, antecedent, evidence)
+
+    def tie(self, tie: Tie, is_binding: bool) -> None:
+        """Link a mention to its anchor. A binding tie holds even if gender or number differ."""
+        phrase, anchor = self._by_mention[tie.mention], self._by_mention[tie.anchor]
+        are_named = self._entities[phrase].bearers and self._entities[anchor].bearers
+        if tie.joins_names or not are_named:
+            (self._merge if is_binding else self.link)(phrase, anchor, tie.reason)
+
+    def _merge(self, phrase: Phrase, antecedent: Phrase, evidence: str | Evidence) -> None:
+        """Every merge happens here."""
+        entity, other = self._entities[phrase], self._entities[antecedent]
+        if entity is other:
             return
         is_smaller = len(entity.members) < len(other.members)
         smaller, larger = (entity, other) if is_smaller else (other, entity)
@@ -175,6 +215,14 @@ class Discourse:
             return True
         return phrase in self._given and not self.is_pleonastic(phrase)
 
+    def entities(self) -> list[list[Mention]]:
+        """Return the entities so far, without the mentions that the passes have added."""
+        entities = (entity.members for entity in dict.fromkeys(self._entities.values()))
+        known = (
+            [p.mention for p in entity if p.mention in self._by_mention] for entity in entities
+        )
+        return list(filter(None, known))
+
     def resolution(self) -> Resolution:
         entities = [entity.members for entity in dict.fromkeys(self._entities.values())]
         return Resolution(
@@ -185,4 +233,5 @@ class Discourse:
             },
             decisions=self._decisions,
             features={phrase.mention: phrase.feature_names for phrase in self._entities},
+            quotations=self.quotations,
         )

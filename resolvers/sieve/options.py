@@ -47,6 +47,10 @@ class Options:
     # A pronoun cannot refer to a phrase such as *nobody* or *each town* in an earlier sentence.
     ban_quantified: bool = True
 
+    # The switches of the first pass and of the last.
+    names: bool = True
+    quotations: bool = True
+
     def __post_init__(self) -> None:
         if self.window < 0:
             raise ValueError("window must be 0 or more")

@@ -1,7 +1,7 @@
 """The pass for first- and second-person pronouns."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from .. import Evidence
@@ -27,8 +27,14 @@ class _Referent(NamedTuple):
 
 def speaker(discourse: Discourse) -> None:
     """Link *I*, *we*, *you* and vocatives by who speaks to whom: "*I* agree," said *Ada*."""
+    deferred = discourse.identities.deferred
+    link_by_speaker(discourse, [p for p in discourse.phrases if p.mention not in deferred])
+
+
+def link_by_speaker(discourse: Discourse, phrases: Iterable[Phrase]) -> None:
+    """Link those of the phrases that are first or second person, or vocatives."""
     latest: dict[_Referent, Phrase] = {}
-    for phrase in discourse.phrases:
+    for phrase in phrases:
         is_vocative = phrase.role == "vocative" and phrase.is_nominal and not phrase.is_group
         family = "you" if is_vocative else phrase.family
         if family not in _REASONS:

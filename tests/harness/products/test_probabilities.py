@@ -14,14 +14,17 @@ RESOLVER = """
 from types import SimpleNamespace
 import numpy as np
 from resolvers import Mention
-from resolvers.learned.decoding import Decoder, ScoredMention
+from resolvers.learned import Options
+from resolvers.learned.decoding import decode
+from resolvers.learned.scored import ScoredMention
 NEEDS = set()
 ROWS = {0: [1.0], 2: [1.0, 0.0], 4: [0.05, 0.95, 0.0], 7: [0.05, 0.3, 0.35, 0.3]}
 def resolve(document, mentions):
-    return Decoder(SimpleNamespace(has_singletons=True, has_heads=True)).decode(
+    scored = [
         ScoredMention(Mention((at,), at), True, False, 0, range(k), np.array([row]), np.zeros(k))
         for k, (at, row) in enumerate(ROWS.items())
-    )
+    ]
+    return decode(document, scored, SimpleNamespace(has_singletons=True, has_heads=True), Options())
 """
 
 

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from resolvers import Mention
+from resolvers import Document, Mention
 from resolvers.english.features import FEMALE, MALE
+from resolvers.learned import decoding
 from resolvers.learned.config import ModelConfig, Scheme
-from resolvers.learned.decoding import Decoder, ScoredMention
+from resolvers.learned.memory import Memory
+from resolvers.learned.options import Options
 from resolvers.learned.pair_features import GROUPS, PAIR_FEATURES
+from resolvers.learned.scored import ScoredMention
 
 SCHEME = Scheme(has_heads=True, has_singletons=True, has_trees=True)
 
@@ -24,7 +27,8 @@ def scored(at, antecedents=None, gender=0, is_name=False, is_likely=True):
 
 
 def decode(*mentions, scheme=SCHEME, **options):
-    return Decoder(scheme, **options).decode(mentions)
+    document = Document.from_words([["word"] * len(mentions)])
+    return decoding.decode(document, mentions, scheme, Options(**options))
 
 
 def entities(resolution):
@@ -69,7 +73,7 @@ def test_scores_have_four_decimals():
 def test_he_never_joins_she_unless_the_guard_is_off(first, second, is_linked):
     mentions = scored(0, gender=first), scored(1, {0: 0.9}, gender=second)
     assert len(decode(*mentions).links) == is_linked
-    assert len(decode(*mentions, gender_guard=False).links) == 1
+    assert len(decode(*mentions, rules=False).links) == 1
 
 
 def test_the_guard_covers_the_whole_entity_and_passes_its_probability_on():
@@ -113,10 +117,10 @@ def test_the_scheme_decides_on_singletons_and_heads():
 
 
 def test_the_same_scores_can_be_decoded_again():
-    first = Decoder(SCHEME)
-    found = first.decode([scored(0, gender=MALE), scored(1), scored(2, {0: 0.3, 1: 0.5}, FEMALE)])
-    assert entities(Decoder(SCHEME, threshold=0.9).decode(first.mentions)) == [[0], [1], [2]]
-    assert Decoder(SCHEME).decode(first.mentions) == found
+    mentions = scored(0, gender=MALE), scored(1), scored(2, {0: 0.3, 1: 0.5}, FEMALE)
+    found = decode(*mentions)
+    assert entities(decode(*mentions, threshold=0.9)) == [[0], [1], [2]]
+    assert decode(*mentions) == found
 
 
 @pytest.mark.parametrize(
@@ -153,9 +157,10 @@ def test_a_link_is_named_for_the_features_that_helped_most(without, rule, eviden
 
 
 def kept(mentions, **limits):
-    decoder = Decoder(SCHEME)
-    decoder.decode(mentions)
-    is_kept = decoder.worth_keeping(range(len(mentions)), ModelConfig(**limits))
+    memory = Memory(ModelConfig(**limits))
+    for mention in mentions:
+        memory.add(mention)
+    is_kept = memory.worth_keeping(range(len(mentions)))
     return np.flatnonzero(is_kept).tolist()
 
 

@@ -6,13 +6,14 @@ import sys
 import numpy as np
 import pytest
 
-from resolvers import Mention
+from resolvers import Document, Mention
 from resolvers.english.features import FEMALE, MALE
 from resolvers.learned import candidates, pair_features
 from resolvers.learned.candidates import Spans
 from resolvers.learned.config import ModelConfig, Scheme
-from resolvers.learned.decoding import Decoder
+from resolvers.learned.decoding import decode
 from resolvers.learned.inference import MentionScorer
+from resolvers.learned.options import Options
 from resolvers.learned.token_features import token_features, without_rules, without_trees
 from resolvers.neural.features import IMPOSSIBLE
 from resolvers.neural.passages import passages_of
@@ -159,7 +160,7 @@ def test_other_networks_can_stand_in_and_links_cross_segments(segment_words):
     scheme = Scheme(True, True, True, temperature=2)
     config = ModelConfig(segment_words=segment_words, max_cut_shift=1)
     scorer = MentionScorer(SameFormNetworks(), config, scheme)
-    scorer.run(None, tokens_of(), [], decoder := Decoder(scheme))
-    resolution = decoder.resolution()
+    mentions = scorer.run(None, tokens_of(), [])
+    resolution = decode(Document.from_words([["word"] * 12]), mentions, scheme, Options())
     assert resolution.entities == [[Mention.span(5, 6, 5), Mention.span(9, 10, 9)]]
     assert list(resolution.scores.values()) == [round(1 / (1 + np.exp(-1)), 4)]

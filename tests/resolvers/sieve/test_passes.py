@@ -1,4 +1,4 @@
-"""Each pass, with a text that it links and m that it must leave alone."""
+"""Each pass, with a text that it links and one that it must leave alone."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from tests.support import chains, resolved
 
 
 def phrase(text, tag="NOUN"):
-    """A sentence that is m phrase, headed by its last word."""
+    """A sentence that is one phrase, headed by its last word."""
     *modifiers, head = text.split()
     kinds = {True: "DET/{}/det", False: "ADJ/{}/amod"}
     before = (
@@ -19,6 +19,11 @@ def phrase(text, tag="NOUN"):
 
 def says(speaker):
     return f"speaker={speaker} I/PRON/2/nsubj agree/VERB/0/root"
+
+
+def quotes(subject):
+    speech = f"“/PUNCT/3/punct {subject}/PRON/3/nsubj agree/VERB/6/ccomp ,/PUNCT/3/punct"
+    return f"{speech} ”/PUNCT/3/punct said/VERB/0/root Ada/PROPN/6/nsubj"
 
 
 def does(subject, verb="left"):
@@ -34,6 +39,12 @@ COUNCIL = "the/DET/3/det Oslo/ADJ/3/amod council/NOUN/0/root"
 DIARY = "In/ADP/3/case {}/PRON/3/nmod:poss diary/NOUN/5/obl Mary/PROPN/5/nsubj agrees/VERB/0/root"
 # The pass, what it links and how, and what it leaves alone.
 CASES = {
+    "names": (
+        [ADA_BERG, phrase("Berg", "PROPN")],
+        ("Berg", "Ada Berg"),
+        [ADA_BERG, "Omar/PROPN/0/root Berg/PROPN/1/flat"],
+    ),
+    "quotations": ([quotes("I")], ("I", "Ada"), [quotes("they")]),
     "speaker": ([says("Ada"), says("Ada")], ("I", "I"), [says("Ada"), says("Bo")]),
     "exact": (
         [phrase("a ferry")] * 2,
@@ -142,9 +153,11 @@ def test_every_pass_has_a_case():
 @pytest.mark.parametrize("rule", CASES)
 def test_pass(rule):
     linked, link, left = CASES[rule]
-    assert links(rule, f"{rule}=on", linked) == [link]
-    assert links(rule, f"{rule}=on", left) == []
-    assert links(rule, f"{rule}=off", linked) == []
+    # The first pass would leave no names for the others.
+    others = "" if rule == "names" else "names=off,"
+    assert links(rule, f"{others}{rule}=on", linked) == [link]
+    assert links(rule, f"{others}{rule}=on", left) == []
+    assert links(rule, f"{others}{rule}=off", linked) == []
 
 
 def test_relpron_passes_a_link_on_and_is_not_output():

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from resolvers.english import word_lists
-from resolvers.english.features import PRONOUNS, Pronoun
-from resolvers.english.syntax import relation
 from scorer import Document, Mention, Word
+
+from .. import word_lists
+from ..features import PRONOUNS, Pronoun
+from ..syntax import relation
 
 _INDEFINITE = word_lists.words("a an") | word_lists.QUANTIFIERS
 _DETERMINERS = _INDEFINITE | word_lists.DEMONSTRATIVES | {"the"}

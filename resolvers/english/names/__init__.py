@@ -1,0 +1,1 @@
+"""Proper names: their parts, which of them name the same bearer, and which never can."""

@@ -1,0 +1,1 @@
+"""Quoted speech: where it is, who says it, and to whom."""
