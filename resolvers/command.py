@@ -75,7 +75,7 @@ class Program:
             # Otherwise a late answer would be taken for the next document's.
             self._kill()
             raise
-        if "error" in answer:
+        if answer.get("error") not in (None, False, ""):
             raise InputError(f"the program says {quoted(str(answer['error']), 400)}.")
         units = [unit for unit in _READERS_BY_UNIT if answer.get(unit) is not None]
         entities = answer[units[0]] if len(units) == 1 else None

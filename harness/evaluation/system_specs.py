@@ -13,7 +13,14 @@ from scorer.formats.names import stem
 from scorer.problems import Place, quoted
 
 from ..plugins.discovery import is_resolver
-from ..plugins.systems import Predictions, Spec, System, split_label, systems_named
+from ..plugins.systems import (
+    Predictions,
+    Spec,
+    System,
+    refuse_repeated_labels,
+    split_label,
+    systems_named,
+)
 from .stored_runs import StoredSystem, is_stored_run, read_systems
 
 CORPUS_PLACEHOLDER = "{corpus}"
@@ -42,7 +49,12 @@ def parse_specs(
         labelled = ((str(label), specs[label]) for label in specs)
     else:
         labelled = (split_label(spec) if isinstance(spec, str) else (None, spec) for spec in specs)
-    return [system for label, spec in labelled for system in _parse_spec(label, spec, corpora)]
+    found = [
+        (label, system) for label, spec in labelled for system in _parse_spec(label, spec, corpora)
+    ]
+    labels = (system.name for label, system in found if label)
+    refuse_repeated_labels(labels, [system.name for _, system in found])
+    return [system for _, system in found]
 
 
 def _parse_spec(label: str | None, spec: Spec, corpora: Sequence[str]) -> Iterator[ComparedSystem]:
@@ -92,7 +104,8 @@ def _matches(pattern: str) -> dict[str, str]:
         return {"": pattern}
     value = _STARRED_VALUE.search(pattern) if has_options else None
     start, end = value.span() if value else (0, len(pattern))
-    parts = os.path.expanduser(pattern[start:end]).split("*")  # noqa: PTH111
+    # `glob` would drop a doubled slash from the paths that it returns.
+    parts = re.sub("(?<=.)//+", "/", os.path.expanduser(pattern[start:end])).split("*")  # noqa: PTH111
     regex = re.compile("([^/]*)".join(map(re.escape, parts)))
     paths = glob.glob("*".join(map(glob.escape, parts)))  # noqa: PTH207 (it may be absolute)
     return {

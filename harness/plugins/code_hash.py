@@ -53,10 +53,11 @@ def _imported_files(path: Path, content: bytes) -> Iterator[Path]:
         yield from _code_in(resolvers.__path__[0])
     for name in {name.partition(".")[0] for name in names}:
         spec = getattr(sys.modules.get(name), "__spec__", None) or PathFinder.find_spec(name)
-        locations = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-        for location in map(Path, locations):
-            if location.name and not _is_library(location):
-                yield from _code_in(location) if location.is_dir() else [location]
+        # By now the name may stand for another resolver's module, so look beside the file too.
+        for found in filter(None, [spec, PathFinder.find_spec(name, [str(path.parent)])]):
+            for location in map(Path, found.submodule_search_locations or [found.origin or ""]):
+                if location.name and not _is_library(location):
+                    yield from _code_in(location) if location.is_dir() else [location]
 
 
 def _is_library(path: Path) -> bool:

@@ -23,6 +23,8 @@ VOTE = "vote"
 _HASH_DIGITS = 12
 _NEED_SETUP = ("command", "learned", "llm", VOTE)
 _NOT_RESOLVERS = ("contract", "english", "metered", "neural")
+# The folders of `.py` resolvers that were added to the import path.
+_sibling_folders: set[str] = set()
 
 
 @cache
@@ -91,7 +93,29 @@ def import_resolver(name: str) -> ModuleType:
     return module
 
 
+def _make_siblings_importable(folder: Path) -> None:
+    """Put the folder on the import path: after the libraries, but before other resolvers'."""
+    if str(folder) in sys.path and str(folder) not in _sibling_folders:
+        return
+    earlier = [name for name in sys.path if name in _sibling_folders and name != str(folder)]
+    _sibling_folders.add(str(folder))
+    sys.path[:] = [
+        *(name for name in sys.path if name not in _sibling_folders),
+        str(folder),
+        *earlier,
+    ]
+    # Two resolvers may each have a `helper.py` of their own.
+    siblings = {module.name for module in pkgutil.iter_modules([str(folder)])}
+    for name in siblings & sys.modules.keys():
+        file = Path(vars(sys.modules[name]).get("__file__") or "")
+        if str(file.parent.parent if file.stem == "__init__" else file.parent) in earlier:
+            for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
+                del sys.modules[loaded]
+    importlib.invalidate_caches()
+
+
 def _import_file(path: Path) -> ModuleType:
+    _make_siblings_importable(path.resolve().parent)
     # Named after its path, so that it shadows no other module; dataclasses need it registered.
     name = "resolver_" + hashlib.sha256(bytes(path.resolve())).hexdigest()[:_HASH_DIGITS]
     module = sys.modules[name] = ModuleType(name)

@@ -19,7 +19,8 @@ from .resolver import Predictions as Predictions
 from .resolver import Resolver
 from .resolver import System as System
 
-_LABELLED = re.compile(r"([^=:/\\]+)=(.+)", re.DOTALL)
+_LABELLED = re.compile(r"([^=:\\]+)=(.+)", re.DOTALL)
+_WILDCARD = re.compile(r"[*{]|^~")
 
 
 Spec: TypeAlias = FilePath | Callable[..., Any]
@@ -88,15 +89,34 @@ def systems_named(specs: Iterable[Spec] | Mapping[str, Spec]) -> list[System]:
     """Return the system for each spec. The keys of a mapping become labels."""
     if isinstance(specs, Mapping):
         return [replace(_system_named(specs[label]), label=str(label)) for label in specs]
-    return [_system_named(spec) for spec in specs]
+    systems = [_system_named(spec) for spec in specs]
+    refuse_repeated_labels((s.label for s in systems), [s.name for s in systems])
+    return systems
 
 
 def split_label(spec: str) -> tuple[str | None, str]:
     """Split `LABEL=SYSTEM`, unless the spec is the name of a file."""
     labelled = _LABELLED.fullmatch(spec)
-    if labelled and not _is_on_disk(spec, _split(spec)[0]):
+    if labelled and not _is_on_disk(spec, _split(spec)[0]) and not _is_path(*labelled.groups()):
         return labelled[1], labelled[2]
     return None, spec
+
+
+def _is_path(label: str, rest: str) -> bool:
+    """Tell a path such as `runs/lr=0.1/out.conllu` from a label such as `w/o rules=sieve`."""
+    folder, slash, _ = label.partition("/")
+    name = _split(rest)[0]
+    if not slash or (is_resolver(name) and not name.endswith(".py")):
+        return False
+    starts_path = not folder or _is_on_disk(folder) or bool(_WILDCARD.search(folder))
+    return starts_path or not (_is_on_disk(rest, name) or _WILDCARD.search(rest))
+
+
+def refuse_repeated_labels(labels: Iterable[str | None], names: Sequence[str]) -> None:
+    """Check that no label is the name of two systems, which a table could not tell apart."""
+    for label in filter(None, labels):
+        if names.count(label) > 1:
+            raise InputError(f"two systems are named {quoted(label)}. Give each its own label.")
 
 
 def _system_named(spec: Spec) -> System:

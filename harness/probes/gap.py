@@ -80,7 +80,7 @@ class Gap:
 
 def _example(row: dict[str, str], place: Place) -> _Example:
     def span(name: str) -> Span:
-        offset, phrase = row[f"{name}-offset"], row[name]
+        offset, phrase = row[f"{name}-offset"].removesuffix(".0"), row[name]
         if not (phrase and offset.isdecimal() and row["Text"].startswith(phrase, int(offset))):
             cause = f"the text does not have {quoted(phrase)} at {name}-offset {quoted(offset)}."
             raise InputError(f"{cause} Offsets count characters from 0.", place)

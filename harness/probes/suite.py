@@ -1,5 +1,6 @@
 """What probes share: their result types, bootstrap intervals and tab-separated files."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from csv import QUOTE_MINIMAL, QUOTE_NONE, Error, reader
@@ -17,6 +18,10 @@ from scorer.significance import MIN_DOCUMENTS, TRIALS, Array, percentile_interva
 from ..evaluation.evaluator import Evaluator
 from ..pipeline.pipeline import Run
 from ..plugins.systems import System
+
+_QUOTED_FIELD = re.compile(r'(?<![^\t\r\n])"((?:[^"]|"")*+)"(?![^\t\r\n])')
+# Excel also quotes a field with a comma.
+_NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
 
 class Figure(NamedTuple):
@@ -81,10 +86,20 @@ def bootstrap(
     return figures
 
 
+def _is_quoted(text: str) -> bool:
+    """Tell CSV's quoting from quotation marks that are plain text, as in GAP's own files.
+
+    A writer quotes either every field, or those that need it and then all that have such a mark.
+    """
+    fields = _QUOTED_FIELD.findall(text)
+    all_needed = all(_NEEDS_QUOTES.search(field) for field in fields)
+    return text.startswith('"') or (all_needed and '"' not in _QUOTED_FIELD.sub("", text))
+
+
 def read_rows(path: FilePath) -> Iterator[tuple[Place, list[str]]]:
-    """Yield a TSV file's rows. Quotation marks are plain text, unless the file starts with one."""
+    """Yield a TSV file's rows, with or without CSV's quoting."""
     lines = [line.removeprefix(BYTE_ORDER_MARK) for line in read_lines(path)]
-    is_quoted = "".join(lines[:1]).startswith('"')
+    is_quoted = _is_quoted("".join(lines))
     rows = reader(lines, delimiter="\t", quoting=QUOTE_MINIMAL if is_quoted else QUOTE_NONE)
     try:
         for row in rows:

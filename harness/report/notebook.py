@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Generator
+from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -29,6 +31,17 @@ class Record(dict[str, Any]):
 
     def _repr_html_(self) -> str:
         return as_iframe([self._draft])
+
+
+def _dump_as_dict_in_yaml() -> None:
+    """PyYAML looks up a value's exact class, so it would refuse a record."""
+    with suppress(ImportError):
+        yaml = import_module("yaml")
+        for dumper in yaml.representer.SafeRepresenter, yaml.SafeDumper, yaml.Dumper:
+            dumper.add_representer(Record, dumper.represent_dict)
+
+
+_dump_as_dict_in_yaml()
 
 
 class Records(Generator[Record, None, None]):

@@ -116,7 +116,7 @@ class Record:
                 rule = "included" if end_included else "excluded"
                 fault = f"is empty or outside 0 to {size - end_included}. The end is {rule}."
             case _:
-                fault = "must be a pair of offsets."
+                fault = "must be a pair of offsets, as whole numbers without quotes."
         self.log.error(self.place, f"the span {quoted(str(span))} in '{field}' {fault}")
         return False
 
@@ -145,7 +145,7 @@ def _decode(text: str, place: Place, log: Log) -> Iterator[tuple[object, int]]:
     if text.count("[") + text.count("{") > limits.JSON_CONTAINERS:
         raise limits.exceeded("the number of JSON lists and objects", limits.JSON_CONTAINERS, place)
     first_line = line = place.line or 1
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_float=_number)
     counted = 0
     at = _skip(text, 0)
     in_array = text.startswith("[", at)
@@ -162,12 +162,21 @@ def _decode(text: str, place: Place, log: Log) -> Iterator[tuple[object, int]]:
         if in_array and _skip(text, at + 1) < len(text):
             raise json.JSONDecodeError("Extra data", text, _skip(text, at + 1))
     except json.JSONDecodeError as error:
-        cause = f"not valid JSON: {error.msg} (column {error.colno}). Is the file cut short?"
+        cause = f"not valid JSON: {error.msg} (column {error.colno})."
+        rest = text[error.pos :].strip()
+        is_cut = not rest or error.msg.startswith("Unterminated")
+        cause += " Is the file cut short?" if is_cut else f" There it has {quoted(rest, 20)}."
         log.error(place.at(first_line + error.lineno - 1), cause)
     except (RecursionError, ValueError):
         log.error(place.at(line), "the JSON is nested too deeply or has a number too long.")
     except MemoryError:
         raise InputError("the JSON is too large for this machine's memory.", place) from None
+
+
+def _number(text: str) -> float:
+    """Take 12.0 for 12, as pandas and R write a whole number."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _skip(text: str, at: int) -> int:
