@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from .advice import offering
 from .metrics import CONLL
 from .problems import printable, quoted
 from .result import Result
@@ -56,7 +57,8 @@ def run_command() -> None:
     options = _parser().parse_args()
     match: Match = "exact" if options.exact_match else options.match
     files, zeros = (options.key_file, options.sys_file), options.zero_match_method
-    result = score(*files, match, options.keep_singletons, zeros, heads="declared")
+    with offering(()):
+        result = score(*files, match, options.keep_singletons, zeros, heads="declared")
     for warning in result.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if names := [doc.id or "(no id)" for doc in result.documents if doc.zeros_renumbered]:

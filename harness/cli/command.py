@@ -11,6 +11,7 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperOption
 
+from scorer.advice import offering
 from scorer.exits import run
 from scorer.guard import protecting_inputs
 
@@ -18,7 +19,10 @@ _STDOUT_FD, _STDERR_FD = 1, 2
 
 
 class NoRepeatsCommand(TyperCommand):
-    """Refuses two values for an option that takes one, where typer would keep only the last."""
+    """Refuses two values for an option that takes one, where typer would keep only the last.
+
+    While it runs, messages advise only the options that it has.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # Parse once with a copy of the command in which every option collects all its values.
@@ -35,6 +39,10 @@ class NoRepeatsCommand(TyperCommand):
                 listed = " and ".join(map(repr, dict.fromkeys(values)))
                 ctx.fail(f"{name} takes one value here, but is given {listed}.")
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with offering([name for param in self.params for name in param.opts]):
+            return super().invoke(ctx)
 
 
 def with_exit_status(command: Callable[..., None]) -> Callable[..., None]:

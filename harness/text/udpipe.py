@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scorer import Document, InputError
+from scorer.advice import if_offered
 from scorer.fingerprint import short_hash
 from scorer.problems import Place
 
@@ -58,7 +59,8 @@ class UDPipe:
 
     def _parse_document(self, document: Document) -> Iterator[list[Columns]]:
         if document.forms and not document.sentences:
-            cause = "this format has no sentences, which UDPipe needs. Use --trees FILE instead."
+            cause = "this format has no sentences, which UDPipe needs."
+            cause += if_offered("--trees", " Use --trees FILE instead.")
             raise InputError(cause, document.place)
         for start, end, *_ in document.sentences:
             sentence = self._udpipe.Sentence()

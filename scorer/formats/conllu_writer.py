@@ -58,7 +58,7 @@ def _refuse_crossing(ordered: Sequence[BracketedSpan], place: Place) -> None:
         if ends and ends[-1] < span.last:
             raise InputError(
                 f"two mentions of {quoted(span.entity)} cross at word {span.first + 1}, "
-                "which brackets cannot express. Use --format jsonl, or drop one of them.",
+                "which brackets cannot express. Write JSON lines, or drop one of them.",
                 place,
             )
         ends.append(span.last)
