@@ -59,7 +59,7 @@ class GroupingStrategy(Strategy):
         return {"text": text, "entities": listed, "next": str(indexes.start + 1)}
 
     def read_answer(self, window: range, answer: str, is_cut_off: bool) -> int | None:
-        answer = without_reasoning(answer)
+        answer = without_reasoning(answer, self.document.forms[window.start : window.stop])
         if not (matches := list(_LISTS.finditer(answer))):
             return None
         # Take the last of the longest, since a model may first repeat the prompt's example.

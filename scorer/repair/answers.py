@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ..document import Document
 from ..formats.brackets import Brackets
@@ -17,10 +17,10 @@ from ..formats.table import BY_CHARACTERS, parse_format
 from ..pairing import MissingDocument
 from ..problems import InputError, Log, Place, quoted
 from .record import EXTRA_TEXT, Repair
-from .recovery import Recovered, recover
+from .recovery import Recovered, reasoning_end, recover
 from .tags import tokens_of
 
-# How many lines are searched for a document's answer.
+# How many lines are searched for a document's answer. As many again may hold a later version.
 _LOOKAHEAD_LINES = 20
 # A line that copies this share of the words correctly ends the search.
 _CLEAR_SIMILARITY = 0.9
@@ -46,10 +46,10 @@ def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
     upcoming: deque[tuple[int, str]] = deque()
     # A key document and its answer wait a turn, so that the last pair can take in trailing lines.
     pending: list[tuple[Document, Document | MissingDocument]] = []
-    for number, key in enumerate(keys, 1):
-        upcoming.extend(islice(unread, _LOOKAHEAD_LINES - len(upcoming)))
+    for number, (key, following) in enumerate(pairwise(chain(keys, [Document(None, ())])), 1):
+        upcoming.extend(islice(unread, 2 * _LOOKAHEAD_LINES - len(upcoming)))
         yield from pending
-        pending = [(key, _answer(key, number, upcoming, name, log))]
+        pending = [(key, _answer(key, following, number, upcoming, name, log))]
     for key, answer in pending:
         left = list(chain(upcoming, unread))
         if isinstance(answer, Document):
@@ -62,14 +62,19 @@ def _paired(keys: Iterable[Document], path: FilePath, log: Log) -> Paired:
 
 
 def _answer(
-    key: Document, number: int, upcoming: deque[tuple[int, str]], path: str, log: Log
+    key: Document,
+    following: Document,
+    number: int,
+    upcoming: deque[tuple[int, str]],
+    path: str,
+    log: Log,
 ) -> Document | MissingDocument:
     if key.format in BY_CHARACTERS or (key.forms and not any(key.forms)):
         raise InputError("--repair needs a key that is split into words.", key.place)
     if not key.forms:
         return Document(None, (), format=CRAC_TEXT, place=Place(path))
     found: dict[int, Recovered] = {}
-    for at, (_, line) in enumerate(upcoming):
+    for at, (_, line) in enumerate(islice(upcoming, _LOOKAHEAD_LINES)):
         if recovered := recover(line, key.forms):
             found[at] = recovered
             if recovered.similarity >= _CLEAR_SIMILARITY:
@@ -78,10 +83,37 @@ def _answer(
         name = quoted(key.id, 200) if key.id else f"number {number}"
         cause = f"no line copies enough of document {name} of the key to be repaired."
         return MissingDocument(Place(path, upcoming[0][0] if upcoming else None), cause, "")
-    best = max(found, key=lambda at: found[at].similarity)
-    *before, (line_number, _) = (upcoming.popleft() for _ in range(best + 1))
-    document = _document(key.forms, found[best], Place(path, line_number), log)
-    return replace(document, repairs=[*_skipped(before, 0), *found[best].repairs])
+    first = max(found, key=lambda at: found[at].similarity)
+    later = [line for _, line in islice(upcoming, first + 1, None)]
+    distance, answer = _final_answer(found[first], later, key.forms, following.forms)
+    *before, (line_number, _) = (upcoming.popleft() for _ in range(first + distance + 1))
+    document = _document(key.forms, answer, Place(path, line_number), log)
+    return replace(document, repairs=[*_skipped(before, 0), *answer.repairs])
+
+
+def _final_answer(
+    first: Recovered, later: Sequence[str], forms: Sequence[str], next_forms: Sequence[str]
+) -> tuple[int, Recovered]:
+    """Look past a copy without tags, or a draft within reasoning, to the answer that follows it.
+
+    Return how many lines after `first` the answer is, and the answer.
+    """
+    final = 0, first
+    if first.mentions and not any(reasoning_end(line, forms) for line in later):
+        return final
+    is_draft = False
+    for distance, line in enumerate(later, 1):
+        is_draft = is_draft or reasoning_end(line, forms) > 0
+        copy, next_copy = recover(line, forms), recover(line, next_forms) if next_forms else None
+        if next_copy and _share_copied(next_copy, next_forms) >= _share_copied(copy, forms):
+            break
+        if copy and (is_draft or (copy.mentions and not final[1].mentions)):
+            final, is_draft = (distance, copy), False
+    return final
+
+
+def _share_copied(copy: Recovered | None, forms: Sequence[str]) -> float:
+    return copy.similarity * copy.reached / len(forms) if copy else 0.0
 
 
 def _skipped(lines: Iterable[tuple[int, str]], word: int) -> list[Repair]:

@@ -13,7 +13,8 @@ from .record import DROPPED, EXTRA_TEXT, Repair
 from .tags import Token, tokens_of
 from .word_alignment import Alignment, align
 
-_REASONING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_REASONING_START = re.compile(r"\s*(?:<think(?:ing)?>|\[THINK\])")
+_REASONING_END = re.compile(r"</think(?:ing)?>|\[/THINK\]")
 _FENCED = re.compile(r"```(?:[\w-]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
 # A lost bracket is put on a dropped word that is at most this far from its partner.
 _MAX_BRACKET_DISTANCE = 30
@@ -32,14 +33,28 @@ class Recovered(NamedTuple):
     similarity: float
 
 
-def without_reasoning(answer: str) -> str:
+def reasoning_end(answer: str, forms: Sequence[str]) -> int:
+    """Return the offset after a tag that closes a model's reasoning, or 0 if there is none.
+
+    The opening tag may be absent, since many chat templates put it into the prompt. Then a closing
+    tag counts only if it cannot have been copied from the text's words, `forms`.
+    """
+    if not (found := _REASONING_END.search(answer)):
+        return 0
+    is_copied = not _REASONING_START.match(answer) and found[0] in "".join(forms)
+    return 0 if is_copied else found.end()
+
+
+def without_reasoning(answer: str, forms: Sequence[str]) -> str:
     """Remove a model's reasoning, which some servers leave in the reply and which holds drafts."""
-    return _REASONING.sub("", answer)
+    if end := reasoning_end(answer, forms):
+        return answer[end:]
+    return "" if _REASONING_START.match(answer) else answer
 
 
 def recover(answer: str, forms: Sequence[str]) -> Recovered | None:
     """Return an answer's mentions on the words `forms`, or None if it is not a copy of them."""
-    answer, known = without_reasoning(answer), set(forms)
+    answer, known = without_reasoning(answer, forms), set(forms)
     found = [
         result
         for part in _candidate_parts(answer, len(forms))
