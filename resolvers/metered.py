@@ -11,9 +11,9 @@ from . import Document, Mention, Resolution
 
 
 class Store(Protocol):
-    """A cache of JSON values. `get` returns None for a key that it lacks."""
+    """A cache of JSON values. `get` returns None for a value that is absent or unfit."""
 
-    def get(self, key: str) -> Any: ...
+    def get(self, key: str, schema: Any) -> Any: ...
 
     def put(self, key: str, value: object) -> None: ...
 

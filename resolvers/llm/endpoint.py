@@ -9,30 +9,25 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 import openai
+from msgspec.structs import replace
 
 from scorer import InputError
 from scorer.problems import quoted
 
+from .headers import headers_to_send
 from .options import Options
+from .reply import Reply, failure_in, reply_in
 
 # The version of a stored reply, in the cache and in the folder of answers.
 VERSION = 1
 Message = dict[str, str]
 _NOT_FOUND_HINT = " Check url, which usually ends in /v1, and model."
+_TEMPERATURE_HINT = " Reasoning models take no temperature: give temperature=none."
+_REFUSED = 400, 422
+_NEWER_LIMIT = "max_completion_tokens"
 _ABOUT_SCHEMA = re.compile(r"response_format|schema|structured|grammar", re.IGNORECASE)
 # A local server may be started with a key such as "x", which is no secret and occurs in any text.
 _MIN_SECRET_LENGTH = 8
-
-
-class Reply(NamedTuple):
-    text: str
-    finish_reason: str | None
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-    @property
-    def is_cut_off(self) -> bool:
-        return self.finish_reason in ("length", "content_filter")
 
 
 class Request(NamedTuple):
@@ -46,11 +41,13 @@ class Endpoint:
 
     def __init__(self, options: Options, usage: Counter[str]) -> None:
         self._options, self._usage, self._lock = options, usage, Lock()
-        self._url = options.url.rstrip("/").removesuffix("/chat/completions")
-        self._accepts_schema = True
-        hooks = {"request": [lambda _: self.count({"requests": 1})]}
+        self._url = options.address.geturl()
+        # What the server takes, until it refuses it.
+        self._accepts_schema = self._accepts_max_tokens = True
+        hooks = {"request": [self._before_request], "response": [self._after_response]}
         self._client = openai.OpenAI(
-            base_url=self._url,
+            base_url=options.address._replace(query="").geturl(),
+            default_query={"api-version": options.api_version} if options.api_version else None,
             # The library insists on a key, and a server that needs none ignores it.
             api_key=options.key or "none",
             timeout=options.timeout,
@@ -65,11 +62,30 @@ class Endpoint:
         with self._lock:
             self._usage.update(used)
 
+    def _before_request(self, request: Any) -> None:
+        self.count({"requests": 1})
+        headers = headers_to_send(request.headers, self._options)
+        request.headers.clear()
+        request.headers.update(headers)
+
+    def _after_response(self, response: Any) -> None:
+        """Count the tokens, and let the library know which failures are worth a retry."""
+        response.read()
+        if reply := reply_in(response.text):
+            used = {"prompt tokens": reply.prompt_tokens, "reply tokens": reply.completion_tokens}
+            self.count(used)
+        if failure := failure_in(response.text):
+            # OpenRouter has sent its 200 by the time that a model fails.
+            if response.is_success:
+                response.status_code = failure.status
+            if failure.is_quota_exhausted:
+                response.headers["x-should-retry"] = "false"
+
     def request(self, messages: Sequence[Message], schema: Mapping[str, Any] | None) -> Request:
         """Build a request, which asks for an answer in `schema` if there is one."""
         options = self._options
         body: dict[str, Any] = {"model": options.model, "messages": messages}
-        optional = {"temperature": options.temperature, "max_completion_tokens": options.max_tokens}
+        optional = {"temperature": options.temperature, _NEWER_LIMIT: options.max_tokens}
         body |= {name: value for name, value in optional.items() if value is not None}
         if schema and options.schema:
             named = {"name": "coreference", "strict": True, "schema": schema}
@@ -83,25 +99,36 @@ class Endpoint:
         tries = self._options.retries + 1
         for _ in range(tries):
             reply = self._post(request.body)
-            used = {"prompt tokens": reply.prompt_tokens, "reply tokens": reply.completion_tokens}
-            self.count(used)
             if reply.text.strip() or reply.is_cut_off:
                 return reply
         raise InputError(f"{self._url} gave an empty reply, {tries} times.")
 
-    def _post(self, body: Mapping[str, Any]) -> Reply:
-        """Post a request. Once the server has refused a schema, none is sent any more."""
+    def _accepted_fields(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a request's fields in the form that this server takes."""
         fields = {n: v for n, v in body.items() if n != "response_format" or self._accepts_schema}
+        # Ollama ignores the newer name, and some servers refuse both names together. OpenAI's
+        # reasoning models refuse the older name, but say so.
+        is_ours = self._options.max_tokens and _NEWER_LIMIT not in self._options.extra_fields
+        if is_ours and self._accepts_max_tokens:
+            fields.setdefault("max_tokens", fields.pop(_NEWER_LIMIT))
+        return fields
+
+    def _post(self, body: Mapping[str, Any]) -> Reply:
+        """Post a request, and again in another form if the server refuses the first."""
+        fields = self._accepted_fields(body)
         try:
             response = self._client.chat.completions.with_raw_response.create(
                 model=fields.pop("model"), messages=fields.pop("messages"), extra_body=fields
             )
         except openai.APIStatusError as error:
-            is_refusal = error.status_code in (400, 422) and _ABOUT_SCHEMA.search(error.message)
-            if not (is_refusal and "response_format" in fields):
+            refusal = error.message if error.status_code in _REFUSED else ""
+            if _NEWER_LIMIT in refusal and _NEWER_LIMIT in body.keys() - fields.keys():
+                self._accepts_max_tokens = False
+            elif _ABOUT_SCHEMA.search(refusal) and "response_format" in fields:
+                self._accepts_schema = False
+                self.count({"schemas refused": 1})
+            else:
                 raise InputError(self._describe_error(error)) from None
-            self._accepts_schema = False
-            self.count({"schemas refused": 1})
             return self._post(body)
         except openai.APITimeoutError:
             cause = f"{self._url} gave no reply within {self._options.timeout:g} seconds"
@@ -109,29 +136,23 @@ class Endpoint:
         except openai.APIConnectionError as error:
             cause = self._redact(str(error.__cause__ or error))
             raise InputError(f"{self._url} cannot be reached: {cause}") from None
-        return self._parse_reply(response.text)
-
-    def _parse_reply(self, content: str) -> Reply:
-        try:
-            if not content.strip() or (data := json.loads(content))["choices"] == []:
-                return Reply("", None)
-            choice, usage = data["choices"][0], data.get("usage") or {}
-            text = choice["message"].get("content") or choice["message"].get("refusal") or ""
-            tokens = (int(usage.get(f"{side}_tokens") or 0) for side in ("prompt", "completion"))
-            # Adding "" raises TypeError for content that is not a string.
-            return Reply(self._redact(text + ""), choice.get("finish_reason"), *tokens)
-        except (ValueError, LookupError, TypeError, AttributeError):
-            cause = f"{self._url} sent no chat completion, but {quoted(self._redact(content), 200)}"
-            raise InputError(f"{cause}.") from None
+        if not (reply := reply_in(response.text)):
+            shown = quoted(self._redact(response.text), 200)
+            raise InputError(f"{self._url} sent no chat completion, but {shown}.")
+        return replace(reply, text=self._redact(reply.text))
 
     def _describe_error(self, error: openai.APIStatusError) -> str:
-        status, body = f"{self._url} answered {error.status_code}", error.body
+        status = f"{self._url} answered {error.status_code}"
         if error.status_code == 401:
             # Its message may quote a part of the key.
             return f"{status}: it needs a valid key in {self._options.key_variable}."
-        message = body.get("message", body) if isinstance(body, dict) else body
+        failure = failure_in(error.response.text)
+        message = failure.message if failure else error.response.text
         hint = _NOT_FOUND_HINT if error.status_code == 404 else ""
-        return f"{status}: {quoted(self._redact(str(message or '')), 400)}.{hint}"
+        is_refusal = error.status_code in _REFUSED and self._options.temperature is not None
+        if is_refusal and "temperature" in message.lower():
+            hint = _TEMPERATURE_HINT
+        return f"{status}: {quoted(self._redact(message), 400)}.{hint}"
 
     def _redact(self, text: str) -> str:
         key = self._options.key

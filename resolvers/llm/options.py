@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from ..contract import CorpusPath
 
@@ -21,6 +21,8 @@ class Options:
     model: str = ""
     # The environment variable that holds the API key.
     key_variable: str = _DEFAULT_VARIABLE
+    # Send the headers that OPENAI_... variables set, even if the server is not OpenAI's.
+    openai_headers: bool = False
     # The prompting strategy, and a prompt file to use in place of its built-in one.
     way: Literal["inline", "group"] = "inline"
     prompt: Path | None = None
@@ -49,13 +51,15 @@ class Options:
 
     def __post_init__(self) -> None:
         # No message quotes a value, which could be a key that was put in the wrong place.
-        address = urlsplit(self.url)
+        address = self.address
         if address.scheme not in ("http", "https") or not address.hostname or not self.model:
             raise ValueError(
                 "give both url and model, as in llm:url=http://localhost:8000/v1,model=NAME"
             )
-        if address.username or address.password or address.query:
-            raise ValueError("url may hold no password or query. Put a key in " + _DEFAULT_VARIABLE)
+        query = f"api-version={self.api_version}" if self.api_version else ""
+        if address.username or address.password or address.query != query:
+            cause = "url may hold no password, and no query but api-version."
+            raise ValueError(f"{cause} Put a key in {_DEFAULT_VARIABLE}")
         if self.key_variable != _DEFAULT_VARIABLE and not self.key:
             raise ValueError("key_variable must name an environment variable that holds the key")
         if not (self.key.isascii() and self.key.isprintable()):
@@ -69,6 +73,17 @@ class Options:
             raise ValueError("timeout must be a number of seconds above 0")
         # Reading it checks it.
         self.extra_fields  # noqa: B018
+
+    @property
+    def address(self) -> SplitResult:
+        """The base address, which is `url` without any /chat/completions."""
+        parts = urlsplit(self.url)
+        return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions"))
+
+    @property
+    def api_version(self) -> str:
+        """The version that an address at Azure names, if any."""
+        return parse_qs(self.address.query).get("api-version", [""])[0]
 
     @property
     def key(self) -> str:

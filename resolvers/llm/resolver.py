@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 
+from msgspec.structs import asdict
+
 from scorer import InputError
 from scorer.files import atomic_write
 from scorer.problems import quoted
@@ -14,11 +16,12 @@ from scorer.repair.record import Repair
 
 from .. import Document, Mention, Resolution
 from ..metered import Metered, UnusableAnswer
-from .endpoint import VERSION, Endpoint, Reply, Request
+from .endpoint import VERSION, Endpoint, Request
 from .grouping import GroupingStrategy
 from .inline import InlineStrategy
 from .options import Options
 from .prompting import Prompt
+from .reply import Reply
 from .strategy import Strategy
 from .windows import Windows
 
@@ -77,7 +80,8 @@ class LanguageModel(Metered):
                 reply, reached = self._ask(request, strategy, window)
                 if reply and not reached:
                     text = quoted(reply.text.strip())
-                    unusable.append(f"cut off, at {text}" if reply.is_cut_off else text)
+                    cut_off = f"cut off by {quoted(reply.finish_reason or '')}, at {text}"
+                    unusable.append(cut_off if reply.is_cut_off else text)
                     detail = f"{window.stop - answered:,} words are unanswered: {unusable[-1]}"
                     strategy.repairs.append(Repair("unusable answer", answered, detail))
             answered = reached or window.stop
@@ -94,18 +98,22 @@ class LanguageModel(Metered):
         reply reaches, or None if it is unusable.
         """
         cache, _, dry_run = self.conditions
-        if cached := cache and cache.get(request.cache_key):
+        cached: Reply | None = cache.get(request.cache_key, Reply) if cache else None
+        # Version 0.1.0 stored replies that the server had broken off.
+        if cached and cached.has_failed:
+            cached = None
+        if cached:
             self._endpoint.count({"replies from the cache": 1})
         elif dry_run:
             characters = sum(len(message["content"]) for message in request.body["messages"])
             self._endpoint.count({"requests": 1, "prompt characters": characters})
             return None, None
-        reply = Reply(**cached) if cached else self._endpoint.send(request)
+        reply = cached or self._endpoint.send(request)
         reached = strategy.read_answer(window, reply.text, reply.is_cut_off)
         # If the server's limit made a reply unusable, don't cache it: that limit may be raised.
         at_our_limit = reply.completion_tokens >= (self._options.max_tokens or float("inf"))
         if cache and not cached and (reached or at_our_limit or not reply.is_cut_off):
-            cache.put(request.cache_key, reply._asdict())
+            cache.put(request.cache_key, reply)
         if (folder := self._options.answers) and not dry_run:
             _save_answer(folder, request, reply, window)
         return reply, reached
@@ -114,6 +122,6 @@ class LanguageModel(Metered):
 def _save_answer(folder: Path, request: Request, reply: Reply, window: range) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     record = {"version": VERSION, "words": [window.start, window.stop]}
-    record |= {"request": request.body, "reply": reply._asdict()}
+    record |= {"request": request.body, "reply": asdict(reply)}
     with atomic_write(folder / f"{request.cache_key[:_FILE_NAME_LENGTH]}.json") as stream:
         stream.write(json.dumps(record, indent=1).encode())

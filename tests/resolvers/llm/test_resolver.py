@@ -73,7 +73,7 @@ def test_requests_and_replies_have_the_shapes_of_the_published_types():
     for body in server.bodies:
         checked = adapter.validate_python(body)
         assert checked | {"messages": list(checked["messages"])} == body
-        assert (body["max_completion_tokens"], body["top_p"]) == (9, 0.5)
+        assert (body["max_tokens"], body["top_p"]) == (9, 0.5)
         assert body["response_format"]["json_schema"]["strict"]
 
 
