@@ -6,9 +6,13 @@ It trains on LitBank train, with the entities that `learned` finds in it. A turn
 from LitBank's quotations, and its addressee from the entity of its *you* or its vocative.
 """
 
+import shutil
+import subprocess
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +23,7 @@ from resolvers.english.identities import Identities
 from resolvers.english.speech.characters import Character, Characters
 from resolvers.english.speech.conversation import (
     ROLES,
+    WEIGHTS_FILE,
     Array,
     Chain,
     Gap,
@@ -29,11 +34,14 @@ from resolvers.english.speech.conversation import (
 )
 from resolvers.english.speech.cues import Cue, evidence_of
 from resolvers.english.words import family_of
+from resolvers.learned.decoding import first_pass, identities_of
+from resolvers.learned.options import Options
+from resolvers.learned.resolver import Learned
 from scorer import Document
 
 # Excerpts with fewer quotations are left out, to save time.
 MIN_QUOTATIONS = 14
-PENALTY = 1.0
+PENALTY = 0.5
 
 
 class Example(NamedTuple):
@@ -48,7 +56,6 @@ def example_of(
     layout, turns = identities.layout, identities.turns
     chain = Chain(layout, turns, evidence_of(layout, turns, characters))
     entity_of = {m: number for number, entity in enumerate(gold.entities) for m in entity}
-    words = layout.document.words
     entity_at = {word: entity_of[m] for m in by_size(entity_of) for word in m.nodes}
     meant = gold_entities(characters, entity_at)
     speaker_at = speakers(gold, quotations)
@@ -77,7 +84,7 @@ def example_of(
     return Example(chain, allowed)
 
 
-def by_size(mentions: Sequence[scorer.Mention]) -> list[scorer.Mention]:
+def by_size(mentions: Iterable[scorer.Mention]) -> list[scorer.Mention]:
     return sorted(mentions, key=lambda mention: -len(mention.nodes))
 
 
@@ -156,3 +163,30 @@ def fit(examples: Sequence[Example], penalty: float = PENALTY) -> Weights:
 
     size = len(ROLES) * len(Cue) + len(Gap) * len(Step) + 1
     return unpack(minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", tol=1e-4).x)
+
+
+def examples(litbank: Path, scratch: Path) -> Iterator[Example]:
+    learned = Learned(Options())
+    chosen, parsed, annotations = scratch / "excerpts", scratch / "parsed.conllu", []
+    chosen.mkdir()
+    for path in sorted((litbank / "train").iterdir()):
+        quotations = litbank / "quotations" / f"{path.stem}.ann"
+        if quotations.read_text(encoding="utf-8").count("QUOTE\t") >= MIN_QUOTATIONS:
+            shutil.copyfile(path, chosen / path.name)
+            annotations.append(quotations)
+    subprocess.run([sys.executable, "-m", "harness", "parse", chosen, "-o", parsed], check=True)
+    documents = zip(scorer.read(chosen), scorer.read(parsed), annotations, strict=True)
+    for gold, document, quotations in documents:
+        (mentions,) = learned.score([(document, [])])
+        identities = identities_of(document, mentions, Options())
+        if identities.turns:
+            characters, _ = identities.characters(*first_pass(mentions, identities, Options()))
+            yield example_of(gold, quotations, identities, characters)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with TemporaryDirectory() as scratch:
+        fitted = fit(list(examples(Path(sys.argv[1], "litbank"), Path(scratch))))
+    WEIGHTS_FILE.write_text(fitted.to_json())

@@ -22,6 +22,7 @@ _PAUSES = (",", "?", "!", "—", "–", "-", "…", "...", ";", ":")
 _LONGEST_QUOTATION = 600
 # In words: how far after a quotation the verb of its tag may stand.
 _LONGEST_TAG = 7
+_MAX_UNTAGGED_PARAGRAPHS = 2
 # In words. Labels make a text a transcript only if they recur, and often enough.
 _LONGEST_LABEL, _MAX_SENTENCES_PER_TURN = 4, 20
 SPEECH_VERBS = words(
@@ -219,8 +220,10 @@ def turns_of(layout: Layout) -> list[Turn]:
         last = turns[-1] if turns else None
         goes_on = last is not None and _goes_on(layout, last, piece, tag)
         if last and goes_on and (_is_speech(layout, piece) or not last.pieces[-1].is_closed or tag):
+            # A long speech is tagged near its start. A later tag is one of a story within it.
+            if sum(not earlier.is_closed for earlier in last.pieces) <= _MAX_UNTAGGED_PARAGRAPHS:
+                last.tag = last.tag or tag
             last.pieces.append(piece)
-            last.tag = last.tag or tag
         elif tag or _is_speech(layout, piece):
             turns.append(Turn([piece], tag))
     return turns
