@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import chain, pairwise
-from numbers import Integral
+from numbers import Real
+from operator import is_
 from typing import Any, NamedTuple
 
 from .problems import InputError
@@ -34,7 +35,27 @@ def _items(part: Any) -> list[Any]:
         raise InputError(f"expected a collection of mentions or of clusters, not {part!r}.")
     if isinstance(part, Mapping):
         return [_items(cluster) for cluster in part.values()]
-    return list(part)
+    return list(map(_without_arrays, _without_arrays(part)))
+
+
+def _without_arrays(value: Any) -> Any:
+    """Turn arrays and tensors into lists or numbers. Equal tensors do not have equal hashes."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if type(value) in (list, tuple):
+        return type(value)(item if type(item) is int else _without_arrays(item) for item in value)
+    return value
+
+
+def as_mention(value: Any) -> Any:
+    """Return a mention with tuples in place of its lists, arrays and tensors."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        parts = tuple(item if type(item) is int else as_mention(item) for item in value)
+        # A named tuple is kept, since messages show it.
+        is_unchanged = isinstance(value, tuple) and all(map(is_, parts, value))
+        return value if is_unchanged else parts
+    return frozenset(map(as_mention, value)) if isinstance(value, frozenset) else value
 
 
 def _from_mappings(key: dict[Any, list[Any]], response: dict[Any, list[Any]]) -> ClustersByDocument:
@@ -48,7 +69,8 @@ def _from_mappings(key: dict[Any, list[Any]], response: dict[Any, list[Any]]) ->
         return ClustersByDocument(key, response)
     # They are not documents if those would be unpaired, or would hold a mention twice.
     repeats = any(len(set(chain(*part))) < sum(map(len, part)) for part in parts)
-    if (repeats or key.keys() != response.keys()) and not isinstance(items[0], list):
+    are_mentions = not isinstance(items[0], list) or all(map(_is_span, items))
+    if (repeats or key.keys() != response.keys()) and are_mentions:
         return one_document
     ambiguity = (
         f"the shape is ambiguous: {items[0]!r} is read as a cluster, and each key as a document. "
@@ -62,14 +84,18 @@ def _from_lists(key: list[list[Any]], response: list[list[Any]]) -> ClustersByDo
     """Decide whether the lists hold documents or clusters."""
     items = list(chain(*key, *response))
     many_documents = ClustersByDocument(dict(enumerate(key)), dict(enumerate(response)))
-    if any(isinstance(item, list | set) for item in items):
-        is_cluster = (isinstance(item, list | set) or _holds_tuples(item) for item in items)
-        if not all(is_cluster) or all(_is_span(item) for item in items):
+    if any(isinstance(item, list | set) for item in items) and not all(map(_is_span, items)):
+        if not all(isinstance(item, list | set) or _holds_tuples(item) for item in items):
             raise InputError(
                 "lists such as [3, 5] could be mentions or clusters. Give mentions as tuples, or "
                 "many documents as a dict from ids to clusters."
             )
-        return many_documents
+        if not _look_like_spans(items):
+            return many_documents
+        return many_documents._replace(
+            ambiguity=f"the shape is ambiguous: {items[0]!r} is read as a cluster. If it is a "
+            "mention, give {0: clusters}. If it is a cluster, make each cluster a set."
+        )
     ambiguity = ""
     if items and len(key) == len(response):
         is_nested = all(map(_holds_tuples, items))
@@ -86,20 +112,25 @@ def _from_lists(key: list[list[Any]], response: list[list[Any]]) -> ClustersByDo
 
 
 def _is_span(item: object) -> bool:
-    return isinstance(item, list) and len(item) == 2 and all(type(end) is int for end in item)
+    """Tell whether an item is a start and an end."""
+    if not isinstance(item, list | tuple) or len(item) != 2:
+        return False
+    return all(isinstance(end, Real) for end in item) and bool(item[0] <= item[1])
 
 
 def _holds_tuples(item: object) -> bool:
-    return isinstance(item, tuple | frozenset) and all(isinstance(part, tuple) for part in item)
+    if not isinstance(item, tuple | frozenset):
+        return False
+    return all(isinstance(part, tuple | list) for part in item)
 
 
 def _is_flat(item: object) -> bool:
-    return isinstance(item, tuple | list) and all(isinstance(x, Integral | str) for x in item)
+    return isinstance(item, tuple | list) and all(isinstance(x, Real | str) for x in item)
 
 
 def _look_like_spans(items: list[Any]) -> bool:
     """Tell whether the items all look like (start, end), or all like (sentence, start, end)."""
-    is_flat = all(_is_flat(item) and item and isinstance(item[-1], Integral) for item in items)
+    is_flat = all(_is_flat(item) and item and isinstance(item[-1], Real) for item in items)
     return is_flat and {len(item) for item in items} in ({2}, {3})
 
 

@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from .cluster_shapes import as_documents
+from .cluster_shapes import as_documents, as_mention
 from .counts import Overlaps
 from .metrics import count_overlaps
 from .problems import InputError, Log, Place, quoted
 from .result import DocumentScore, Result
 from .settings import Average, Settings
 
-Clusters: TypeAlias = Iterable[Iterable[Hashable]]
+Clusters: TypeAlias = Iterable[Iterable[Any]]
 Documents: TypeAlias = Mapping[Any, Any] | Iterable[Clusters]
 
 
@@ -23,8 +23,9 @@ def score_clusters(
     average: Average = "corpus",
     strict: bool = False,
 ) -> Result:
-    """Score clusters of any hashable mentions, which match when they are equal.
+    """Score clusters of mentions, which match when they are equal.
 
+    A mention is any hashable value. A list, an array or a tensor counts as the tuple of its values.
     Clusters whose shape can be read in two ways get a warning, which says how to be explicit.
 
     Args:
@@ -54,7 +55,7 @@ def score_clusters(
         log.note(Place("clusters"), ambiguity, kind="ambiguous shapes")
         # Also warn through Python, because a training loop seldom reads a result's warnings.
         warnings.warn(ambiguity, stacklevel=2)
-    documents = []
+    documents, by_identity = [], None
     for name, clusters in keys.items():
         document_id = None if name is None else str(name)
         key = _entities(clusters, singletons, Place("key", None, document_id), log)
@@ -62,6 +63,12 @@ def score_clusters(
         matches = {mention: mention for entity in response for mention in entity}
         counts = count_overlaps(Overlaps.between(key, response, matches))
         documents.append(DocumentScore(document_id, None, counts))
+        if key and response and type(key[0][0]).__eq__ is object.__eq__:
+            by_identity = type(key[0][0]).__name__
+    if by_identity and not any(score.counts["mention"].recall_numerator for score in documents):
+        cause = f"no mentions match, as a {by_identity} is equal only to itself. Use tuples."
+        log.warn(Place("clusters"), cause, kind="mentions without equality")
+        warnings.warn(cause, stacklevel=2)
     return Result(settings, documents, warnings=log.warnings)
 
 
@@ -71,9 +78,12 @@ def _entities(clusters: Clusters, singletons: bool, place: Place, log: Log) -> l
     entities = []
     for cluster in clusters:
         entity = []
-        for mention in cluster:
-            if not isinstance(mention, Hashable):
-                raise InputError(f"the mention {mention!r} is not hashable. Use a tuple.", place)
+        for mention in map(as_mention, cluster):
+            try:
+                hash(mention)
+            except TypeError:
+                cause = f"the mention {mention!r} is not hashable. Use a tuple."
+                raise InputError(cause, place) from None
             if mention in seen:
                 cause = f"the mention {mention!r} is given twice. The first is kept."
                 log.warn(place, cause, kind="mentions given twice")

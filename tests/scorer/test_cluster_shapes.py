@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pytest
 
 from scorer import Mention, score_clusters
@@ -49,6 +50,8 @@ def test_one_document_by_entity():
         [[((0, 1), (2, 3)), ((4, 5), (6, 7))]],
         [[((0, 1),), ((2, 3), (4, 5), (6, 7))]],
         [[(1, 5, 9), (2, 7)]],
+        [[[0, 1, 2], [3, 4, 5]]],
+        [[[5, 1], [2, 7]]],
     ],
 )
 def test_an_ambiguous_shape_warns_and_says_how_to_be_explicit(clusters):
@@ -69,3 +72,47 @@ def test_an_ambiguous_shape_warns_and_says_how_to_be_explicit(clusters):
 )
 def test_an_explicit_shape_does_not_warn(clusters):
     assert muc(clusters, clusters) == (1, 1)
+
+
+class Tensor:
+    """What matters of torch's tensors: they are iterable, and are hashed by identity."""
+
+    def __init__(self, values):
+        self._values = np.array(values)
+
+    def __iter__(self):
+        return map(Tensor, self._values)
+
+    def tolist(self):
+        return self._values.tolist()
+
+
+@pytest.mark.parametrize(
+    "cluster_of",
+    [
+        lambda spans: list(map(list, spans)),
+        lambda spans: list(map(np.array, spans)),
+        lambda spans: list(map(Tensor, spans)),
+        lambda spans: set(map(Tensor, spans)),
+        lambda spans: [tuple(Tensor(span)) for span in spans],
+        lambda spans: np.array(spans, dtype=float),
+        Tensor,
+    ],
+)
+def test_lists_arrays_and_tensors_count_as_their_values(cluster_of):
+    keys, responses = ([list(map(cluster_of, d)) for d in side] for side in (KEYS, RESPONSES))
+    assert muc(keys[0], responses[0]) == muc(KEYS[0], responses[0]) == (2 / 3, 2 / 3)
+    assert muc(by_entity(keys[0]), by_entity(responses[0])) == (2 / 3, 2 / 3)
+    assert muc(keys, responses) == (3 / 4, 3 / 4)
+    assert muc(dict(enumerate(KEYS)), dict(enumerate(responses))) == (3 / 4, 3 / 4)
+
+
+def test_a_tensor_of_word_positions_is_a_cluster():
+    assert muc([Tensor([1, 4, 9])], [list(Tensor([1, 4]))]) == (1 / 2, 1)
+
+
+def test_mentions_that_cannot_be_equal_get_a_warning():
+    shared = [[object(), object()]]
+    assert muc(shared, shared) == (1, 1)
+    with pytest.warns(UserWarning, match="equal only to itself"):
+        score_clusters(shared, [[object(), object()]])

@@ -133,7 +133,7 @@ def test_a_list_of_documents_keeps_their_mentions_apart():
 @pytest.mark.parametrize(
     ("key", "response", "cause"),
     [
-        ([[[0, 1], [2, 3]]], [[[0, 1], [2, 3]]], "could be mentions or clusters"),
+        ([[[0, 1], 2]], [[[0, 1], 2]], "could be mentions or clusters"),
         ({"a": []}, {"b": []}, "one side only"),
         ({"a": []}, [], "both sides"),
     ],
