@@ -15,6 +15,7 @@ from scorer.problems import InputError, Place
 
 from .code_hash import code_hash
 from .errors import ResolverError, resolver_error, resolver_errors, resolver_label
+from .option_files import option_files
 from .resolver import Resolver
 from .validity import contract_violation
 
@@ -102,7 +103,9 @@ class LoadedResolver:
                 raise InputError(f"it must be a string, not {type(fingerprint).__name__}.")
         name, options = self.resolver.source, sorted(self.resolver.options)
         if not (function := self.resolver.function):
-            return Path(name).name, code_hash(self.resolver.module), options, fingerprint
+            with self._running("to read the files that its options name"):
+                files = option_files(self.resolver.built_options())
+            return Path(name).name, code_hash(self.resolver.module), options, fingerprint, *files
         code = ""
         with suppress(OSError, TypeError):
             code = inspect.getsource(function if inspect.isroutine(function) else type(function))
