@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import shutil
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -27,6 +28,15 @@ _SECONDS_TO_EXIT = 5
 _MAX_LINE_BYTES = 2**28
 
 
+def split_command(line: str, platform: str = sys.platform) -> list[str]:
+    """Split a command line as a POSIX shell does, except that Windows keeps its backslashes."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if platform == "win32":
+        lexer.escape = ""
+    return list(lexer)
+
+
 @dataclass(frozen=True)
 class Options:
     # The command line. It is split as a shell would split it, but run without a shell.
@@ -39,7 +49,7 @@ class Options:
     version: str = ""
 
     def __post_init__(self) -> None:
-        if not shlex.split(self.run):
+        if not split_command(self.run):
             raise ValueError("give the program, as in 'command:run=python wrapper.py'")
         if not 0 < self.timeout < 1e6:
             raise ValueError("timeout must be a number of seconds above 0")
@@ -49,7 +59,7 @@ class Program:
     """The running program. It starts at the first document, and again after any failure."""
 
     def __init__(self, options: Options) -> None:
-        self._arguments, self._timeout = shlex.split(options.run), options.timeout
+        self._arguments, self._timeout = split_command(options.run), options.timeout
         if not (program := shutil.which(self._arguments[0])):
             raise InputError(f"there is no program {quoted(self._arguments[0], 200)} to run.")
         self._files = [program, *self._arguments[1:]]

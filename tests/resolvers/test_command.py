@@ -9,6 +9,7 @@ import pytest
 
 import harness
 import scorer
+from resolvers.command import split_command
 from tests.support import ROOT, SAMPLE, assert_refused, run, run_json
 
 EXAMPLE, *_ = re.findall(
@@ -81,3 +82,18 @@ def test_a_fault_names_the_document_and_harms_no_other(spec_of, fault, cause):
 def test_a_missing_program():
     assert_refused(run("compare", "command:run=no-such-program"), "no program 'no-such-program'")
     assert_refused(run("compare", "command"), "give the program")
+
+
+def test_a_backslash_is_part_of_a_path_on_windows_and_an_escape_elsewhere():
+    line = r'env\Scripts\python.exe "\\server\my models\" #1'
+    assert split_command(line, "win32") == [
+        r"env\Scripts\python.exe",
+        "\\\\server\\my models\\",
+        "#1",
+    ]
+    assert split_command(r"python my\ file.py '#1' #2", "linux") == [
+        "python",
+        "my file.py",
+        "#1",
+        "#2",
+    ]
