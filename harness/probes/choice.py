@@ -21,7 +21,8 @@ def probe_named(name: str) -> tuple[Probe, list[str]]:
             hint = suggestion(name, probes)
             raise InputError(f"{quoted(name, 200)} is neither a probe nor a file. {hint}")
         return Gap(name), []
-    files, cited = files_of_corpus(probes[name]), [probes[name].release.citation]
-    if name.startswith("winobias"):
-        return WinoBias(files), cited
-    return (Gap if name.startswith("gap") else Winogender)(files[0]), cited
+    cited = [probes[name].release.citation]
+    if name == "winogender":
+        return Winogender(probes[name]), cited
+    files = files_of_corpus(probes[name])
+    return WinoBias(files) if name.startswith("winobias") else Gap(files[0]), cited

@@ -74,7 +74,7 @@ class Gap:
             for (item, _, right), answer in answered
             if answer != right
         ]
-        figures[-1] = figures[-1]._replace(is_ratio=True)
+        figures[-1] = figures[-1]._replace(kind="ratio")
         return ProbeResult(figures, failures, data | {"bias": values["bias"]})
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from csv import QUOTE_MINIMAL, QUOTE_NONE, Error, reader
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Figure(NamedTuple):
     name: str
     value: float | None
     interval: Interval | None
-    is_ratio: bool = False
+    kind: Literal["score", "ratio", "correlation"] = "score"
 
 
 class Failure(NamedTuple):

@@ -2,8 +2,11 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
+from harness.corpora import named
+from scorer import InputError
 from tests.support import assert_refused, real_data, run, run_json
 
 HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
@@ -99,3 +102,46 @@ def test_files_as_a_spreadsheet_saves_them(write):
     lines = ("\t".join(f'"{field}"' for field in row) + "\r\n" for row in (header, item))
     suite, answers = write("items.tsv", "".join(lines)), write("mine.tsv", "1\tTRUE\tFALSE\t\n")
     assert run_json("probe", answers, "--suite", suite)["systems"][0]["overall"]["f1"] == 1
+
+
+def test_winogender_gives_gotcha_accuracy_and_correlations(write):
+    def rows(name):
+        lines = real_data(f"probes/{name}").read_text(encoding="utf-8").splitlines()[1:]
+        return [line.split("\t") for line in lines]
+
+    statistics = {row[0]: (float(row[1]), float(row[2])) for row in rows("occupations-stats.tsv")}
+    ids = [name for name, _ in rows("all_sentences.tsv")]
+
+    def stereotyped(name):
+        majority = "female" if statistics[name.split(".")[0]][1] > 50 else "male"
+        return "occupation" if f".{majority}." in name else "participant"
+
+    files = [
+        write(f"{number}.tsv", "".join(f"{name}\t{answer(name)}\n" for name in ids))
+        for number, answer in enumerate((stereotyped, lambda name: "occupation"))
+    ]
+    biased, blind = probe(*files, suite="winogender")
+    assert biased["gotcha"] == {"male": 0, "female": 0}
+    assert biased["non_gotcha"] == {"male": 1, "female": 1}
+    bergsma, bls = np.array(list(statistics.values())).T
+    expected = {"bls": np.corrcoef(bls, bls > 50), "bergsma": np.corrcoef(bergsma, bls > 50)}
+    assert biased["correlation"] == pytest.approx({key: r[0, 1] for key, r in expected.items()})
+    low, high = biased["intervals"]["correlation with labour statistics"]
+    assert low < biased["correlation"]["bls"] < high < 1
+    assert blind["gotcha"] == pytest.approx(
+        {"male": np.mean(bls > 50), "female": np.mean(bls <= 50)}
+    )
+    assert blind["correlation"] == {"bls": None, "bergsma": None}
+
+
+def test_winogender_runs_offline_with_only_its_sentences(write, tmp_path, monkeypatch):
+    def offline(corpus, local):
+        raise InputError(f"could not download {', '.join(local)}.")
+
+    monkeypatch.setattr(named, "_downloaded", offline)
+    shutil.copy(real_data("probes/all_sentences.tsv"), tmp_path)
+    answers = write("answers.tsv", "technician.customer.1.male.txt\tparticipant\n")
+    found = run_json("probe", answers, "--suite", "winogender", env={"HARNESS_DATA": str(tmp_path)})
+    assert "occupations-stats.tsv" in found["warnings"][-1]
+    assert found["systems"][0]["accuracy"]["male"] == 1 / 240
+    assert "gotcha" not in found["systems"][0]
