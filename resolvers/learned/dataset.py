@@ -8,10 +8,11 @@ import numpy as np
 from scorer.fingerprint import text_hash
 
 from .. import Example, Examples
-from ..neural.encoder import Encoded, Encoder
+from ..neural.encoder import Encoder
 from ..neural.features import Array, hash_of
 from ..neural.passages import passages_of
 from ..neural.training import with_progress
+from ..neural.vectors import Encoded
 from .candidates import mention_table, segments
 from .config import ModelConfig, Scheme
 from .options import Options

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from ..neural.encoder import Encoded, tensor
+from ..neural.devices import tensor
 from ..neural.features import IMPOSSIBLE, Array
+from ..neural.vectors import Encoded
 from . import candidates, pair_features
 from .candidates import Spans
 from .model import Model

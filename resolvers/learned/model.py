@@ -12,10 +12,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize, pad
 
-from ..neural.encoder import Encoded, tensor
+from ..neural.devices import tensor
 from ..neural.features import IMPOSSIBLE, Array
 from ..neural.layers import BiLSTM, HashEmbedding, LayerMix, Standardize, feed_forward, hidden_layer
 from ..neural.pretrained import EncoderSpec
+from ..neural.vectors import Encoded
 from .candidates import BoundaryFeatures, Spans
 from .config import ModelConfig
 from .pair_features import COARSE_FEATURES, COLUMNS

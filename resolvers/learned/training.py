@@ -13,7 +13,8 @@ from torch import Tensor
 
 from .. import Examples, Resolution
 from ..neural import model_folder
-from ..neural.encoder import device, encoder_for
+from ..neural.devices import device
+from ..neural.encoder import encoder_for
 from ..neural.layers import SAMPLE_WORDS, sample_documents
 from ..neural.pretrained import describe
 from ..neural.training import Scores, TrainingConfig, fit, log, work_folder

@@ -1,86 +1,35 @@
 """Vectors for the subword pieces of a text, from a frozen transformer."""
 
+import gc
 import hashlib
 import os
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import groupby
-from math import ceil
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import ArrayLike
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
 from torch import Tensor
 
-from scorer.files import atomic_write
-from scorer.spacing import Span
-
+from ..progress import tracked
 from . import pretrained
-from .features import equal_parts
-from .pretrained import EncoderSpec
+from .pretrained import EncoderSpec, Transformer
+from .vectors import Encoded, VectorFile, empty_vectors, read_vectors, write_vectors
+from .windows import Window, run_windows, split_text
 
 STORE_VARIABLE = "HARNESS_VECTORS"
 STORE_VERSION = 1
-# In pieces. A window's margins are only context. Earlier text matters most for coreference.
-_WINDOW, _BEFORE, _AFTER = 510, 56, 16
-_PAD_TO_MULTIPLE = 8
 _PIECES_PER_BATCH = 512
 _PIECES_CACHED = 50_000
-
-
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def tensor(values: ArrayLike) -> Tensor:
-    """Return the values as a tensor on the device that the networks run on."""
-    return torch.as_tensor(np.ascontiguousarray(values), device=device())
-
-
-class Encoded(NamedTuple):
-    vectors: Tensor  # [pieces, layers, width], in half precision
-    starts: Tensor  # [pieces], in characters
-    ends: Tensor  # [pieces]
-
-    def pool(self, spans: ArrayLike) -> Tensor:
-        """[spans, layers, width]: the mean of the pieces that each span touches."""
-        edges = torch.tensor(np.array(spans)).reshape(-1, 2)
-        first = torch.searchsorted(self.ends, edges[:, 0].contiguous(), right=True)
-        first = first.clamp(max=len(self.ends) - 1)
-        after = torch.searchsorted(self.starts, edges[:, 1].contiguous())
-        counts = (after - first).clamp(min=1)
-        pooled = self.vectors[first].float()
-        several = (counts > 1).nonzero()[:, 0]
-        # Most words are one piece; the further pieces of the others are added to it.
-        rest = counts[several] - 1
-        span_of_piece = several.repeat_interleave(rest)
-        steps = (
-            torch.arange(len(span_of_piece)) - (rest.cumsum(0) - rest).repeat_interleave(rest) + 1
-        )
-        pooled.index_add_(0, span_of_piece, self.vectors[first[span_of_piece] + steps].float())
-        pooled[several] /= counts[several, None, None]
-        return pooled.to(device())
-
-
-class _Window(NamedTuple):
-    ids: list[int]
-    # The pieces that are not margin, and the rows of the text's vectors that they fill.
-    kept: slice
-    target: Tensor
-
-    @property
-    def padded(self) -> int:
-        return ceil(len(self.ids) / _PAD_TO_MULTIPLE) * _PAD_TO_MULTIPLE
+# After this many pieces at once, the transformer is unloaded to make room for the later steps.
+# Loading it again takes a small share of the time that it then ran for.
+_PIECES_BEFORE_UNLOADING = 50_000
 
 
 class Encoder:
-    """Keeps the latest texts in memory, so that the parser and the resolver share one pass."""
+    """Keeps the latest texts' vectors, so that the parser and the resolver share one pass."""
 
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
@@ -88,9 +37,16 @@ class Encoder:
         self._lock = Lock()
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        tokenizer, model = pretrained.load(self.spec)
-        return tokenizer, model.to(device())
+    def _transformer(self) -> Transformer:
+        return self._load()
+
+    def _load(self) -> Transformer:
+        return pretrained.load(self.spec)
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        """Everything besides the text that the vectors depend on."""
+        return tuple(self.spec)
 
     def encode(self, texts: Sequence[str], store: Path | None = None) -> list[Encoded]:
         """Encode texts that have a line for each paragraph or turn.
@@ -98,6 +54,9 @@ class Encoder:
         Vectors are saved in, and read from, the folder that HARNESS_VECTORS names, or else `store`.
         """
         store = Path(os.environ[STORE_VARIABLE]) if os.environ.get(STORE_VARIABLE) else store
+        return self._encode(texts, store)
+
+    def _encode(self, texts: Sequence[str], store: Path | None) -> list[Encoded]:
         with self._lock:
             found = {text: self._recent.get(text) or self._read(text, store) for text in texts}
             missing = [text for text in found if not found[text]]
@@ -106,20 +65,16 @@ class Encoder:
             for text in encoded:
                 if store and (text in computed or not self._path(text, store).exists()):
                     store.mkdir(parents=True, exist_ok=True)
-                    with atomic_write(self._path(text, store)) as stream:
-                        stream.write(save(encoded[text]._asdict()))
+                    write_vectors(self._path(text, store), encoded[text])
             self._cache(encoded)
         return [encoded[text] for text in texts]
 
     def _path(self, text: str, store: Path) -> Path:
-        key = repr((STORE_VERSION, tuple(self.spec), text)).encode(errors="surrogatepass")
+        key = repr((STORE_VERSION, self._identity, text)).encode(errors="surrogatepass")
         return store / f"{hashlib.sha256(key).hexdigest()}.safetensors"
 
     def _read(self, text: str, store: Path | None) -> Encoded | None:
-        try:
-            return Encoded(**load_file(self._path(text, store))) if store else None
-        except (OSError, SafetensorError, TypeError):
-            return None
+        return read_vectors(self._path(text, store)) if store else None
 
     def _cache(self, encoded: dict[str, Encoded]) -> None:
         for text, vectors in encoded.items():
@@ -129,67 +84,32 @@ class Encoder:
         while held > _PIECES_CACHED and len(self._recent) > len(encoded):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
+    @torch.no_grad()
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
         encoded: list[Encoded] = []
-        windows: list[_Window] = []
+        # Each window, with the vectors of its text.
+        work: list[tuple[Window, Tensor | VectorFile]] = []
         for text in texts:
-            ids, spans = self._pieces(text)
-            shape = len(ids), len(self.spec.layers), self.spec.width
-            edges = torch.tensor(spans).T.cummax(1).values
-            encoded.append(Encoded(torch.empty(shape, dtype=torch.half), *map(torch.clone, edges)))
-            windows += self._windows(ids, encoded[-1].vectors)
+            windows, starts, ends = split_text(text, self._transformer)
+            vectors = empty_vectors((len(starts), len(self.spec.layers), self.spec.width))
+            encoded.append(Encoded(vectors, starts, ends))
+            work += [(window, vectors) for window in windows]
         # Pad each window by its own length, so that results don't depend on the batch.
-        windows.sort(key=lambda window: window.padded)
-        for length, group in groupby(windows, lambda window: window.padded):
+        work.sort(key=lambda pair: pair[0].padded)
+        batches = []
+        for length, group in groupby(work, lambda pair: pair[0].padded):
             alike, size = list(group), max(1, _PIECES_PER_BATCH // length)
-            for at in range(0, len(alike), size):
-                self._run(alike[at : at + size], length)
+            batches += [alike[at : at + size] for at in range(0, len(alike), size)]
+        for batch in tracked(batches, "encoding"):
+            found = run_windows(
+                [window for window, _ in batch], self._transformer, self.spec.layers
+            )
+            for (window, vectors), rows in zip(batch, found, strict=True):
+                vectors[window.in_text] = rows.half()
+        if sum(len(text.starts) for text in encoded) > _PIECES_BEFORE_UNLOADING:
+            del self._transformer
+            gc.collect()
         return encoded
-
-    def _pieces(self, text: str) -> tuple[list[int], list[Span]]:
-        tokenizer = self._loaded[0]
-        lines = text.split("\n")
-        cut = tokenizer(
-            lines, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True
-        )
-        ids: list[int] = []
-        spans: list[Span] = []
-        at = 0
-        for line, pieces, offsets in zip(
-            lines, cut["input_ids"], cut["offset_mapping"], strict=True
-        ):
-            ids += [*pieces, tokenizer.sep_token_id]
-            spans += [(at + start, at + end) for start, end in (*offsets, (len(line), len(line)))]
-            at += len(line) + 1
-        return ids, spans
-
-    def _windows(self, ids: list[int], vectors: Tensor) -> Iterator[_Window]:
-        tokenizer = self._loaded[0]
-        # A window also needs room for the start and end tokens.
-        room = min(_WINDOW, tokenizer.model_max_length - 2)
-        before, after = (margin * room // _WINDOW for margin in (_BEFORE, _AFTER))
-        for start, end in equal_parts(
-            len(ids), room if len(ids) <= room else room - before - after
-        ):
-            first = max(0, start - before)
-            inner = ids[first : end + after]
-            closing = [tokenizer.sep_token_id] * (inner[-1] != tokenizer.sep_token_id)
-            kept = slice(1 + start - first, 1 + end - first)
-            yield _Window([tokenizer.cls_token_id, *inner, *closing], kept, vectors[start:end])
-
-    @torch.no_grad()
-    def _run(self, windows: Sequence[_Window], length: int) -> None:
-        tokenizer, model = self._loaded
-        ids = [w.ids + [tokenizer.pad_token_id] * (length - len(w.ids)) for w in windows]
-        mask = [[at < len(w.ids) for at in range(length)] for w in windows]
-        states = model(
-            input_ids=tensor(ids),
-            attention_mask=tensor(mask),
-            output_hidden_states=True,
-        ).hidden_states
-        kept = torch.stack([states[layer] for layer in self.spec.layers], 2).half().cpu()
-        for window, vectors in zip(windows, kept, strict=True):
-            window.target.copy_(vectors[window.kept])
 
 
 @cache

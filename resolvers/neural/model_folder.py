@@ -17,7 +17,7 @@ from scorer.files import atomic_write
 from scorer.fingerprint import short_hash
 from scorer.problems import Place, quoted
 
-from .encoder import device
+from .devices import device
 from .model_card import VERSION, C, card_format, parse_card
 from .pretrained import EncoderSpec
 

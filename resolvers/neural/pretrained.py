@@ -1,23 +1,37 @@
-"""Finding and loading a pretrained transformer, from the Hugging Face hub or a folder.
+"""Loading a pretrained transformer, and checking that it is whole and is the right one.
 
 transformers is imported inside functions: it takes seconds, and stored vectors do not need it.
 """
 
 import gc
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scorer import InputError
-from scorer.problems import quoted
+import torch
 
-FOLDER_VARIABLE = "HARNESS_ENCODERS"
+from scorer import InputError
+from scorer.problems import Place, quoted
+
+from . import hub
+from .devices import encoder_device
+
 # The layers used of a 12-layer encoder, scaled for other depths. The top ones specialize in
 # predicting masked words, and say less about syntax and coreference.
 _LAYERS_OF_TWELVE = (2, 6, 8, 10)
+_HASH_PREFIX = "sha256-"
+# A copy of an encoder does not say which commit it is. This is `_hash_of_sample` for the commit
+# and the depth of the shipped models.
+_SAMPLE_HASHES = {("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 10): "c834c3c9346bbe50"}
+_SAMPLE_SIZE = 64
+_UNUSED_WEIGHTS = ("pooler.", "decoder.")
+_ONLY_SAFETENSORS = (
+    "Weights in other formats, such as pytorch_model.bin, are not read, since they can hold code. "
+    "If you trust them, load them with transformers, and write the model and its tokenizer to a "
+    "new folder with `save_pretrained`."
+)
 
 
 class EncoderSpec(NamedTuple):
@@ -30,95 +44,167 @@ class EncoderSpec(NamedTuple):
     width: int
 
 
+class Transformer(NamedTuple):
+    tokenizer: Any
+    model: Any
+    # The ids of special tokens.
+    start: int
+    separator: int
+    padding: int
+    # In pieces, with the special tokens.
+    max_length: int
+
+
 @contextmanager
 def _load_errors(name: str) -> Iterator[None]:
-    from transformers.utils import logging
-
-    # Otherwise it lists the weights of each layer that is left out.
-    logging.set_verbosity_error()
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:  # The hub's clients share no base class for their errors.
         cause = str(error).strip().partition("\n")[0]
+        folder = hub.local_folder(name)
+        remedy = (
+            f"Check its files in {folder}."
+            if folder
+            else "Check its name and your connection to huggingface.co. Offline, put a copy of it "
+            f"in a folder named {quoted(Path(name).name)}, within a folder that "
+            f"{hub.FOLDER_VARIABLE} names."
+        )
         raise InputError(
-            f"the encoder {quoted(name, 200)} could not be loaded ({cause}). Check its name and "
-            f"your connection to huggingface.co. Offline, put a copy of it in a folder named "
-            f"{quoted(Path(name).name)}, within a folder that {FOLDER_VARIABLE} names."
+            f"the encoder {quoted(name, 200)} could not be loaded ({cause}). {remedy}"
         ) from error
 
 
-def _folder(name: str) -> Path | None:
-    copies = os.environ.get(FOLDER_VARIABLE)
-    places = [Path(copies, Path(name).name)] if copies else []
-    return next((place for place in (*places, Path(name)) if place.is_dir()), None)
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Hide the list of the weights that are left out, and the bar for reading the others."""
+    from transformers.utils import logging
+
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
 
 
-def _source(name: str, revision: str | None) -> dict[str, Any]:
-    folder = _folder(name)
-    return {
-        "pretrained_model_name_or_path": str(folder or name),
-        "revision": None if folder else revision,
-        "trust_remote_code": False,
-    }
+def _whole_folder(name: str, revision: str | None) -> Path:
+    folder = hub.local_folder(name) or hub.snapshot(name, revision)
+    if missing := hub.missing_files(folder):
+        remedy = _ONLY_SAFETENSORS if missing == [hub.WEIGHTS] else "Copy the whole encoder."
+        cause = f"the encoder {quoted(name, 200)} lacks {', '.join(missing)}."
+        raise InputError(f"{cause} {remedy}", Place(str(folder)))
+    return folder
 
 
 def describe(name: str, depth: int | None = None) -> EncoderSpec:
-    """Pin the encoder's current revision, and choose its layers.
-
-    `depth` is the highest layer to use.
-    """
-    from huggingface_hub import hf_hub_download
+    """Pin the encoder's revision, and choose its layers. `depth` is the highest one to use."""
     from transformers import AutoConfig
 
     with _load_errors(name):
-        if folder := _folder(name):
-            revision = _hash_of_weights(folder)
-            name = str(folder.resolve()) if Path(name).is_dir() else name
-        else:
-            revision = Path(hf_hub_download(name, "config.json")).parent.name
-        config = AutoConfig.from_pretrained(**_source(name, revision))
-    top = config.num_hidden_layers * _LAYERS_OF_TWELVE[-1] / 12 if depth is None else depth
-    if not 0 < top <= config.num_hidden_layers:
-        raise InputError(f"depth must be from 1 to {config.num_hidden_layers} for this encoder.")
+        folder = _whole_folder(name, None)
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        count, width = config.num_hidden_layers, config.hidden_size
+    revision = _hash_of_files(folder) if hub.local_folder(name) else folder.name
+    name = str(folder.resolve()) if Path(name).is_dir() else name
+    top = count * _LAYERS_OF_TWELVE[-1] / 12 if depth is None else depth
+    if not 0 < top <= count:
+        raise InputError(f"depth must be from 1 to {count} for this encoder.")
     layers = {max(1, round(top * layer / _LAYERS_OF_TWELVE[-1])) for layer in _LAYERS_OF_TWELVE}
-    return EncoderSpec(name, revision, tuple(sorted(layers)), config.hidden_size)
+    return EncoderSpec(name, revision, tuple(sorted(layers)), width)
 
 
-def _hash_of_weights(folder: Path) -> str:
+def _hash_of_files(folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(folder.glob("*.safetensors")):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    return f"sha256-{digest.hexdigest()}"
+    return _HASH_PREFIX + digest.hexdigest()
 
 
-def load(spec: EncoderSpec) -> tuple[Any, Any]:
-    """Return the tokenizer, and the model cut after the last layer that is used."""
+def _hash_of_sample(model: Any) -> str:
+    """Hash the start of each weight, in a way that survives saving the model again."""
+    used = (w for name, w in model.named_parameters() if not name.startswith(_UNUSED_WEIGHTS))
+    starts = sorted(w.detach().flatten()[:_SAMPLE_SIZE].half().numpy().tobytes() for w in used)
+    return hashlib.sha256(b"".join(starts)).hexdigest()[:16]
+
+
+def load(spec: EncoderSpec) -> Transformer:
+    """Load the tokenizer, and the model up to the last layer that is used."""
     from transformers import AutoModel, AutoTokenizer
-    from transformers.utils import logging
 
-    is_hashed = spec.revision.startswith("sha256-")
-    source = _source(spec.name, None if is_hashed else spec.revision)
     with _load_errors(spec.name):
-        # A download shows its own progress; this bar is for reading the weights from disk.
-        logging.set_tqdm_hook(_hidden_bar)
-        tokenizer = AutoTokenizer.from_pretrained(**source)
-        path = source.pop("pretrained_model_name_or_path")
-        model = AutoModel.from_pretrained(
-            path, **source, num_hidden_layers=spec.layers[-1], use_safetensors=True, dtype="float32"
-        )
-    # Loading leaves reference cycles through our callers' frames. Until they are collected, they
-    # keep the first text's vectors in memory: 6 KB a piece, or about 900 MB for a novel.
+        is_hashed = spec.revision.startswith(_HASH_PREFIX)
+        folder = _whole_folder(spec.name, None if is_hashed else spec.revision)
+        with _quietly():
+            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            model, report = AutoModel.from_pretrained(
+                folder,
+                trust_remote_code=False,
+                num_hidden_layers=spec.layers[-1],
+                use_safetensors=True,
+                dtype="float32",
+                ignore_mismatched_sizes=True,
+                output_loading_info=True,
+            )
+    # Loading leaves reference cycles through our callers' frames, which keep their vectors alive.
     gc.collect()
-    folder = _folder(spec.name)
-    has_other_weights = folder and is_hashed and _hash_of_weights(folder) != spec.revision
-    if has_other_weights or model.config.hidden_size != spec.width:
-        raise InputError(
-            f"the encoder in {folder or spec.name} is not the one that the model was trained on. "
-            "Restore it, or train the model again."
+    if fault := _fault_of_weights(spec, model, report) or _fault_of_tokenizer(tokenizer, model):
+        raise InputError(f"the encoder {quoted(spec.name, 200)} {fault}", Place(str(folder)))
+    # Only the first half of a model such as T5 reads the text.
+    model = model.get_encoder() if hasattr(model, "decoder") else model
+    model.to(encoder_device()).eval().requires_grad_(False)
+    separator = _first_id(tokenizer.sep_token_id, tokenizer.eos_token_id)
+    start = _first_id(tokenizer.cls_token_id, tokenizer.bos_token_id, separator)
+    padding = _first_id(tokenizer.pad_token_id, separator)
+    return Transformer(tokenizer, model, start, separator, padding, _max_length(tokenizer, model))
+
+
+def _first_id(*ids: int | None) -> int:
+    return next(number for number in ids if number is not None)
+
+
+def _max_length(tokenizer: Any, model: Any) -> int:
+    positions = getattr(model.config, "max_position_embeddings", -1)
+    table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
+    # RoBERTa and its relatives number positions from after the padding token's id.
+    if isinstance(table, torch.nn.Embedding) and table.padding_idx is not None:
+        positions -= table.padding_idx + 1
+    return int(min(limit for limit in (positions, tokenizer.model_max_length) if limit > 0))
+
+
+def _fault_of_weights(spec: EncoderSpec, model: Any, report: dict[str, Any]) -> str | None:
+    # transformers gives these random values, and only logs it.
+    unread = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
+    if unread := sorted(name for name in unread if not name.startswith(_UNUSED_WEIGHTS)):
+        return (
+            f"has weights that do not match its config.json: {len(unread)} are missing or of "
+            f"another shape, such as {unread[0]}. Copy the whole encoder again."
         )
-    return tokenizer, model.eval().requires_grad_(False)
+    is_same = model.config.hidden_size == spec.width
+    if copy := hub.local_folder(spec.name):
+        if spec.revision.startswith(_HASH_PREFIX):
+            is_same &= _hash_of_files(copy) == spec.revision
+        elif expected := _SAMPLE_HASHES.get((spec.revision, spec.layers[-1])):
+            is_same &= _hash_of_sample(model) == expected
+    if not is_same:
+        return "is not the one that the model was trained on. Restore it, or train the model again."
+    return None
 
 
-def _hidden_bar(factory: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    return factory(*arguments, **options | {"disable": True})
+def _fault_of_tokenizer(tokenizer: Any, model: Any) -> str | None:
+    if not tokenizer.is_fast:
+        return "has a tokenizer that gives no character offsets. Choose another encoder."
+    if tokenizer.sep_token_id is None and tokenizer.eos_token_id is None:
+        return "has a tokenizer with no separator or end token. Choose another encoder."
+    known = model.get_input_embeddings().num_embeddings
+    if not len(tokenizer.all_special_ids) < tokenizer.vocab_size <= known:
+        return (
+            f"has a tokenizer of {tokenizer.vocab_size:,} pieces, and weights for {known:,}. "
+            "Copy the whole encoder again."
+        )
+    return None

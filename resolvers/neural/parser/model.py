@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ..encoder import tensor
+from ..devices import tensor
 from ..features import IMPOSSIBLE, hash_of, shape_of
 from ..layers import BiLSTM, HashEmbedding, LayerMix, Standardize, feed_forward, hidden_layer
 from ..pretrained import EncoderSpec

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from scorer import Document
 from scorer.spacing import Span, split_token
 
+from ...progress import tracked
 from .. import model_folder
-from ..encoder import Encoded, encoder_for, tensor
+from ..devices import tensor
+from ..encoder import encoder_for
 from ..features import IMPOSSIBLE, equal_parts
 from ..passages import passages_of
+from ..vectors import Encoded
 from . import Columns, Paragraph, Token
 from .atoms import is_emoji
 from .config import ParserCard
@@ -98,7 +101,8 @@ class BiaffineParser:
             if words
         ]
         parses: dict[int, list[_ParsedWord]] = {}
-        for batch in batches_by_length([len(words) for *_, words in parts], _WORDS_PER_BATCH):
+        batches = batches_by_length([len(words) for *_, words in parts], _WORDS_PER_BATCH)
+        for batch in tracked(list(batches), "parsing"):
             parsed = self._parse_batch([parts[at][2] for at in batch], encoded)
             parses |= {at: list(islice(parsed, len(parts[at][2]))) for at in batch}
         rows: list[list[Columns]] = [[] for _ in sentences]

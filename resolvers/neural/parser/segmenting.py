@@ -6,7 +6,9 @@ from math import inf
 
 from scorer.spacing import Span
 
-from ..encoder import Encoded, tensor
+from ...progress import tracked
+from ..devices import tensor
+from ..vectors import Encoded
 from .atoms import ENDS_SENTENCE, ENDS_TOKEN, JOINS, Atom, atom_tags, atoms_of, spans_of
 from .model import ParserModel
 
@@ -36,7 +38,7 @@ def _boundary_scores(
     text: str, atoms: Sequence[Atom], encoded: Encoded, model: ParserModel
 ) -> Iterator[list[float]]:
     context = model.config.segmenter_context
-    for start in range(0, len(atoms), _ATOMS_PER_BATCH):
+    for start in tracked(range(0, len(atoms), _ATOMS_PER_BATCH), "splitting"):
         first = max(0, start - context)
         batch = atoms[first : start + _ATOMS_PER_BATCH + context]
         tags = tensor([atom_tags(text, atom) for atom in batch])

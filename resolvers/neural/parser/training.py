@@ -15,11 +15,13 @@ from torch.nn.functional import cross_entropy
 from scorer import Document
 
 from .. import DEFAULT_ENCODER, model_folder
-from ..encoder import Encoded, device, encoder_for, tensor
+from ..devices import device, tensor
+from ..encoder import encoder_for
 from ..layers import SAMPLE_WORDS, sample_documents
 from ..passages import Passages, passages_of
 from ..pretrained import describe
 from ..training import Scores, TrainingConfig, fit, with_progress, work_folder
+from ..vectors import Encoded
 from . import atoms
 from .config import ParserConfig
 from .labels import Labels, analysis_of, edit_of

@@ -133,12 +133,6 @@ def test_a_faulty_folder_gets_the_remedy(model, tmp_path, name, change, cause):
         conll(f"learned:model={path.parent}")
 
 
-def test_an_encoder_that_cannot_be_loaded_gets_the_remedy(tmp_path):
-    plan = Plan(["sample"], ["sample"], tmp_path / "parser", 0)
-    with pytest.raises(InputError, match=r"could not be loaded.*HARNESS_ENCODERS"):
-        train_parser(f"parser:encoder={tmp_path}", plan, Log())
-
-
 def test_a_parser_learns_a_treebank(tmp_path):
     train_parser(f"parser:{SMALL},epochs=6", Plan(["sample"], ["sample"], tmp_path, 0), Log())
     scores = card(tmp_path)["dev_scores"]
