@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, TypeAlias
 
 from scorer.formats.lines import FilePath
@@ -20,8 +19,6 @@ from ..tables.model import TableSet
 from ..tables.scores import breakdown_table
 from .options import Format
 
-# The time left is estimated from the progress within this period, as a document may take minutes.
-_SPEED_ESTIMATE_SECONDS = 3600
 # For each resolver's name, a count of each unit, such as requests or input tokens.
 Usage: TypeAlias = Mapping[str, Mapping[str, int]]
 
@@ -40,20 +37,10 @@ def progress_bar(
         yield lambda: None
         return
     # Imported here, since it would add an eighth to the start-up of `harness score`.
-    from rich import console, progress
+    from .progress import bars
 
-    total = inputs if isinstance(inputs, int) else count_documents(inputs, texts)
-    time: list[progress.ProgressColumn | str]
-    time = [progress.TimeRemainingColumn(), "left"] if total else [progress.TimeElapsedColumn()]
-    with progress.Progress(
-        *(progress.BarColumn(), progress.MofNCompleteColumn(), "documents", *time),
-        console=console.Console(stderr=True),
-        # Automatic refreshing uses a thread, which is unsafe when worker processes are forked.
-        auto_refresh=False,
-        transient=True,
-        speed_estimate_period=_SPEED_ESTIMATE_SECONDS,
-    ) as bar:
-        yield partial(bar.update, bar.add_task("", total=total), advance=1, refresh=True)
+    with bars(inputs if isinstance(inputs, int) else count_documents(inputs, texts)) as advance:
+        yield advance
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import Mention
 from ..neural.features import IMPOSSIBLE, Array
+from ..progress import tracked
 from . import candidates, pair_features
 from .candidates import BoundaryFeatures, Spans
 from .config import ModelConfig, Scheme
@@ -89,7 +90,7 @@ class MentionScorer:
     ) -> Iterator[tuple[list[Mention], Array, Array]]:
         """Yield each segment's candidates, with their features and embeddings."""
         table = candidates.mention_table(given, self.scheme.has_heads)
-        for start, end in candidates.segments(tokens, self.config):
+        for start, end in tracked(candidates.segments(tokens, self.config), "resolving"):
             segment = tokens[start:end]
             words, logits = self.networks.score_anchors(encoded, segment)
             if given:

@@ -167,8 +167,9 @@ def test_a_faulty_copy_is_refused_with_the_cause(requests, folder, monkeypatch, 
 
 def test_a_true_copy_of_the_shipped_encoder_is_accepted(tmp_path, monkeypatch):
     from resolvers.neural import SHIPPED, hub, model_folder, pretrained
+    from resolvers.neural.model_card import Card
 
-    with model_folder.reading(SHIPPED / "gum", "learned") as stored:
+    with model_folder.reading(SHIPPED / "gum", "learned", Card) as stored:
         spec = stored.encoder
     assert (spec.revision, spec.layers[-1]) in pretrained._SAMPLE_HASHES
     (tmp_path / "roberta-base").symlink_to(hub.snapshot(spec.name, spec.revision))
