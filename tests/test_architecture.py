@@ -22,8 +22,8 @@ FORBIDDEN = {
 }
 # Each part of `harness` imports only from those before it.
 LAYERS = (
-    *("supervisor", "corpora", "plugins", "text", "pipeline", "writers", "evaluation"),
-    *("training", "probes", "analysis", "products", "tables", "report"),
+    *("supervisor", "corpora", "plugins", "text", "pipeline", "evaluation"),
+    *("training", "probes", "analysis", "products", "writers", "tables", "report"),
     *("library", "spacy_component", "cli"),
 )
 # The folders of tests that are about the whole project, and so mirror no package.

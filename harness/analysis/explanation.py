@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from resolvers import Decision
+from resolvers.english.names.display import names_of
 from scorer import Document, Mention
 from scorer.document import reading_order
 from scorer.key import PreparedKey, choose_match
@@ -15,7 +16,7 @@ from scorer.settings import Settings
 from ..evaluation.aligned_output import AlignedOutput
 from ..evaluation.link_checker import LinkChecker
 from ..pipeline.inputs import PreparedDocument
-from ..plugins.output import Output
+from ..plugins.output import Output, Speech
 from .places import place_of, sentence_id, short_text
 
 Record: TypeAlias = dict[str, Any]
@@ -32,18 +33,52 @@ def explain(wanted: str | None, prepared: PreparedDocument, output: Output) -> R
     document = replace(prepared.document, sentences=prepared.parsed.sentences)
     explainer = _Explainer(document, output)
     entities = list(enumerate(output.entities, 1))
-    hidden = explainer.hidden
+    hidden, quotations = explainer.hidden, output.quotations
     record: Record = {"id": document.id}
     if wanted is not None:
         words = list(_words_named(document, wanted))
         asked = _mentions_at(words, [*chain(*output.entities), *hidden])
         entities = [(n, entity) for n, entity in entities if not asked.isdisjoint(entity)]
         hidden = [mention for mention in hidden if mention in asked]
+        quotations = [q for q in quotations if any(q.start <= word < q.end for word in words)]
         record["word"] = document.forms[words[0]] if words else None
         record["asked"] = [[mention.start, mention.end] for mention in sorted(asked)]
     record["entities"] = [explainer.entity(number, entity) for number, entity in entities]
     record["not_output"] = [explainer.mention(mention) for mention in hidden]
+    record["quotations"] = _quotations(document, prepared.parsed, output, quotations)
     return record
+
+
+def _quotations(
+    document: Document, parsed: Document, output: Output, quotations: Sequence[Speech]
+) -> list[Record]:
+    people: dict[int | None, Record] = {}
+    for number in {person for q in quotations for person in (q.speaker, q.addressee)}:
+        if number is not None:
+            entity = output.entities[number]
+            names = [output.listed[mention] for mention in entity if mention in output.listed]
+            names += (name.text for name in names_of(parsed, entity))
+            name = names[0] if names else short_text(document, entity[0])
+            people[number] = {"entity": number + 1, "name": name}
+    return [
+        {
+            **_identify(document, Mention.span(start, end, head=start)),
+            "speaker": people.get(speaker),
+            "addressee": people.get(addressee),
+            "evidence": evidence,
+            "probability": probability,
+        }
+        for start, end, speaker, addressee, evidence, probability in quotations
+    ]
+
+
+def _identify(document: Document, mention: Mention) -> Record:
+    return {
+        "place": place_of(document, mention),
+        "start": mention.start,
+        "end": mention.end,
+        "text": short_text(document, mention),
+    }
 
 
 def _words_named(document: Document, wanted: str) -> Iterator[int]:
@@ -93,9 +128,9 @@ class _Explainer:
         output, checker = self._output, self._checker
         link = output.links.get(mention)
         return {
-            **self._identify(mention),
+            **_identify(self._document, mention),
             "pass": link.rule if link else output.passes.get(mention),
-            "antecedent": link and self._identify(link.antecedent),
+            "antecedent": link and _identify(self._document, link.antecedent),
             "evidence": link and output.describe(link.evidence),
             "probability": output.probability(mention),
             "right": checker.is_right(link) if checker and link else None,
@@ -109,15 +144,7 @@ class _Explainer:
             "pass": decision.rule,
             "note": describe(decision.note),
             "rejected": [
-                {**self._identify(candidate), "reason": describe(reason)}
+                {**_identify(self._document, candidate), "reason": describe(reason)}
                 for candidate, reason in decision.rejected
             ],
-        }
-
-    def _identify(self, mention: Mention) -> Record:
-        return {
-            "place": place_of(self._document, mention),
-            "start": mention.start,
-            "end": mention.end,
-            "text": short_text(self._document, mention),
         }

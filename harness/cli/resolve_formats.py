@@ -13,11 +13,22 @@ from scorer.formats.table import WRITABLE, format_by_name
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
 from ..products.cast import cast_of
+from ..products.graph import as_graphml, network_of
+from ..products.quotations import quotations_of
 from ..products.rewriting import rewritten
 from ..report import reader
-from ..tables.cast import cast_tables
+from ..tables.cast import cast_tables, quotation_tables
 from ..tables.export import as_csv
 from ..writers import WRITERS
+
+# The formats that are only for reading, with their extensions. A shared one means the first.
+PRODUCTS = {
+    "html": (".html", ".htm"),
+    "csv": (".csv",),
+    "quotations": (".csv",),
+    "graphml": (".graphml",),
+    "text": (".txt",),
+}
 
 
 class Writer(NamedTuple):
@@ -32,7 +43,13 @@ def extension_for(format: str, input: FilePath) -> str:
     suffix = Path(unpacked_name(input)).suffix
     if format == "text":
         return suffix if suffix and not format_by_name(input) else ".txt"
-    return WRITABLE[format].extensions[0] if format in WRITABLE else f".{format}"
+    return (PRODUCTS.get(format) or WRITABLE[format].extensions)[0]
+
+
+def product_by_name(path: str) -> str | None:
+    """Return the product that a file's extension names, if any."""
+    suffix = Path(unpacked_name(path)).suffix.lower()
+    return next((name for name, extensions in PRODUCTS.items() if suffix in extensions), None)
 
 
 def writer_for(format: str, threshold: float | None) -> Writer:
@@ -42,12 +59,24 @@ def writer_for(format: str, threshold: float | None) -> Writer:
         return Writer(reader.page_data, lambda pages: [reader.render(pages)])
     if format == "csv":
         return Writer(_cast, lambda documents: [as_csv(cast_tables(documents))])
+    if format == "quotations":
+        return Writer(_quotations, lambda documents: [as_csv(quotation_tables(documents))])
+    if format == "graphml":
+        return Writer(_network, as_graphml)
     return Writer(WRITERS[format], concatenate if format == "conllu" else iter)
 
 
 def _cast(prepared: PreparedDocument, output: Output) -> object:
+    cast = cast_of(prepared.as_written, output.entities, output.quotations, output.listed)
+    return prepared.name, cast
 
-    return prepared.name, cast_of(prepared.as_written, output.entities)
+
+def _quotations(prepared: PreparedDocument, output: Output) -> object:
+    return prepared.name, quotations_of(prepared.as_written, output)
+
+
+def _network(prepared: PreparedDocument, output: Output) -> object:
+    return network_of(prepared.name, prepared.as_written, output)
 
 
 def _separate(texts: Iterable[str]) -> Iterator[str]:

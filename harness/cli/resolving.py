@@ -24,15 +24,15 @@ from ..writers import render_output, with_new_trees
 from . import options
 from .destinations import is_output_folder
 from .printing import print_json, report_dry_run, show, warn
-from .resolve_formats import writer_for
+from .resolve_formats import product_by_name, writer_for
 from .results import Rendering, write_results
 from .runs import open_run
 
-_OutputFormat: TypeAlias = Literal["conllu", "jsonl", "conll-2012", "html", "csv", "text"]
+_OutputFormat: TypeAlias = Literal[
+    "conllu", "jsonl", "conll-2012", "html", "csv", "quotations", "graphml", "text"
+]
 # The format that is written for each format that an extension may name.
 _BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
-# The formats that are only for reading.
-_PRODUCTS = {".html": "html", ".htm": "html", ".csv": "csv", ".txt": "text"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
 _Parser = Annotated[str, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
@@ -50,14 +50,14 @@ def resolve(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="P", help="In text, ignore links less probable than P."),
+        Option(min=0, max=1, metavar="P", help="In text, leave pronouns less sure than P."),
     ] = None,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Find the entities of each document, and write them out.
 
-    The format html is a page to read, csv has a row for each entity, and text is the input with
-    names in place of pronouns.
+    The format html is a page to read, csv has a row for each entity and quotations one for each
+    quotation, graphml is the network of characters, and text has names in place of pronouns.
 
     \b
     Examples:
@@ -86,11 +86,11 @@ def _format_for(output: str | None) -> str:
         return "conllu"
     suffix = Path(unpacked_name(output or "")).suffix.lower()
     named = format_by_name(output or "") or ""
-    if format := _BY_EXTENSION.get(named) or _PRODUCTS.get(suffix):
+    if format := _BY_EXTENSION.get(named) or product_by_name(output or ""):
         return format
     if suffix:
         cause = "this extension names no format that is written here."
-        remedy = "Use .conllu, .jsonl, .conll, .html, .csv or .txt, or add --format."
+        remedy = "Use .conllu, .jsonl, .conll, .html, .csv, .graphml or .txt, or add --format."
         raise InputError(f"{cause} {remedy}", Place(str(output)))
     return "conllu"
 

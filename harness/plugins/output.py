@@ -3,12 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from resolvers import Link, Resolution
 from scorer import Document, Mention
 from scorer.document import Entity
 
 from .errors import resolver_errors
+
+
+class Speech(NamedTuple):
+    """A `Quotation` whose speaker and addressee are indices into the output's entities."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    evidence: str
+    probability: float | None
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,8 @@ class Output:
     seconds: float | None = None
     # The system gave no answer, so the response is empty.
     failed: bool = False
+    # The names that the user gave to entities, at one mention of each part that was merged.
+    listed: Mapping[Mention, str] = field(default_factory=dict)
 
     @cached_property
     def entities(self) -> Sequence[Entity]:
@@ -37,6 +51,26 @@ class Output:
             mention = by_nodes.get(nodes) or Mention(nodes, nodes[0] if head is None else head)
             entities.setdefault(entity, []).append(mention)
         return [tuple(entity) for entity in entities.values()]
+
+    @cached_property
+    def quotations(self) -> Sequence[Speech]:
+        """The quotations in text order. A speaker whose entity is not output becomes None."""
+        if not (self.resolution and self.resolution.quotations):
+            return []
+        visible = {mention: n for n, entity in enumerate(self.entities) for mention in entity}
+        numbers: dict[Mention | None, int | None] = {}
+        for entity in self.resolution.entities:
+            numbers |= dict.fromkeys(
+                entity, next((visible[m] for m in entity if m in visible), None)
+            )
+        return [
+            Speech(
+                *(start, end, numbers.get(speaker), numbers.get(addressee)),
+                self.describe(evidence),
+                None if probability is None else float(probability),
+            )
+            for start, end, speaker, addressee, evidence, probability in self.resolution.quotations
+        ]
 
     @cached_property
     def all_links(self) -> Sequence[Link]:

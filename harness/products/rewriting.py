@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
-from resolvers import Resolution
 from resolvers.english import word_lists
 from resolvers.english.features import THIRD_PERSON
 from resolvers.english.names.display import Name, names_of, pronoun_of
@@ -11,6 +10,7 @@ from scorer import Document, InputError, Mention
 
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
+from .sureness import sureness_of
 
 _POSSESSIVES = word_lists.words("his its their hers theirs")
 # Without tags, *her* before one of these is taken for an object.
@@ -28,37 +28,38 @@ def rewritten(threshold: float | None, prepared: PreparedDocument, output: Outpu
     Other persons stay, since *I am* cannot become *Maria am*.
 
     Args:
-        threshold: The lowest probability of a link that is followed, or None to follow all.
+        threshold: The lowest sureness of a pronoun that is replaced, or None to replace all.
         prepared: The document.
         output: The resolver's output for it.
     """
     document = prepared.as_written
     named: dict[int, Name] = {}
-    for entity in _confident_entities(output, threshold):
-        for best in names_of(document, entity)[:1]:
-            named |= {m.start: best for m in entity if _is_replaceable(document, m, best)}
+    sureness = {} if threshold is None else _required_sureness(document, output)
+    for entity in output.entities:
+        if name := _name_of(document, entity, output.listed):
+            sure = (mention for mention in entity if sureness.get(mention, 1) >= (threshold or 0))
+            named |= {m.start: name for m in sure if _is_replaceable(document, m, name)}
     determiners = {m.start for m in chain(*output.entities) if m.end - m.start > 1}
     return "".join(_Rewriter(document, named, determiners).pieces())
 
 
-def _confident_entities(output: Output, threshold: float | None) -> Sequence[Sequence[Mention]]:
-    """Return the entities that remain after each link below the threshold is cut."""
-    if threshold is None:
-        return output.entities
-    if any(len(entity) > 1 for entity in output.entities) and not (
-        output.resolution and output.resolution.scores
-    ):
+def _required_sureness(document: Document, output: Output) -> Mapping[Mention, float]:
+    sureness = sureness_of(document, output)
+    if not sureness and any(len(entity) > 1 for entity in output.entities):
         raise InputError(f"--threshold needs probabilities, and {output.system} gives none.")
-    kept = (
-        link
-        for link in output.all_links
-        if (probability := output.probability(link.mention)) is None or probability >= threshold
-    )
-    entities = Resolution.from_links((), kept).entities
-    return [
-        [mention for mention in entity if mention in output.response_mentions]
-        for entity in entities
-    ]
+    return sureness
+
+
+def _name_of(
+    document: Document, entity: Sequence[Mention], listed: Mapping[Mention, str]
+) -> Name | None:
+    """Return the name that the user gave the entity, or else its best one."""
+    names = names_of(document, entity)
+    given = next((listed[mention] for mention in entity if mention in listed), None)
+    if given is None:
+        return names[0] if names else None
+    spelled = (name for name in names if name.text == given)
+    return next(spelled, Name(given, range(0), is_proper=True, noun=""))
 
 
 def _is_replaceable(document: Document, mention: Mention, name: Name) -> bool:

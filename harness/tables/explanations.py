@@ -41,7 +41,22 @@ def _lines(document: _Record) -> Iterator[tuple[int, str]]:
             yield from ((0, ""), (0, heading))
         for mention in shown:
             yield from _mention_lines(mention, in_full=bool(asked))
+    if document["quotations"]:
+        yield from ((0, ""), (0, "Quotations"))
+    for quotation in document["quotations"]:
+        yield from _quotation_lines(quotation)
     yield 0, ""
+
+
+def _quotation_lines(quotation: _Record) -> Iterator[tuple[int, str]]:
+    speaker, addressee = quotation["speaker"], quotation["addressee"]
+    line = f"said by {speaker['name']}" if speaker else "the speaker is not known"
+    line += f" to {addressee['name']}" if speaker and addressee else ""
+    if quotation["probability"] is not None:
+        line += f", probability {quotation['probability']:.2f}"
+    yield from ((1, _label(quotation)), (2, line))
+    if quotation["evidence"]:
+        yield 2, quotation["evidence"]
 
 
 def _heading(entity: _Record) -> str:

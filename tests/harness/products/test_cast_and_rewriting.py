@@ -58,10 +58,7 @@ def test_a_threshold_stops_a_name_at_an_unsure_link(resolved):
         ("--format", "text", "--threshold"),
     )
     assert resolved(text, [MARIA], *options, "0.4") == text.replace("She", "Maria")
-    assert (
-        resolved(text, [MARIA], *options, "0.9")
-        == "Maria sang. Maria saw the captain. The captain left."
-    )
+    assert resolved(text, [MARIA], *options, "0.9") == text.replace("She", "Maria", 1)
     assert resolved(text, [MARIA], *options, "0.99") == text
     assert_refused(run("resolve", "sample", *options, "0.5"), "sieve gives none")
     assert_refused(run("resolve", "sample", "--threshold", "0.5"), "--format text")
@@ -85,7 +82,7 @@ def test_a_row_per_entity_in_which_formulas_stay_text(resolved, tmp_path):
     text = "Prices rose.\r\nMaria, the captain, is Maria Lopez. She and her crew left."
     resolved(text, ["Prices", MARIA], "-o", tmp_path / "out.csv")
     maria, other = csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text("utf-8")))
-    assert list(maria.values()) == [
+    assert list(maria.values())[:8] == [
         *("story", "Maria Lopez", "Maria; the captain", "person", "she; her", "5", "2", "14")
     ]
     assert other["count"] == "1"

@@ -43,12 +43,13 @@ def test_the_cast_gives_the_pronoun_to_the_entity_with_the_larger_sum(resolve):
     assert resolve("--format", "csv").splitlines()[1].startswith('story,Ada,"",person,she,3,')
 
 
-@pytest.mark.parametrize(("threshold", "subject"), [("0.6", "Ada"), ("0.61", "She")])
-def test_the_threshold_is_compared_with_the_sum_and_with_no_other_link(resolve, threshold, subject):
+@pytest.mark.parametrize(("threshold", "subject"), [("0.585", "Ada"), ("0.59", "She")])
+def test_the_threshold_is_compared_with_the_sum_over_every_way(resolve, threshold, subject):
+    # The second *Ada* is herself 0.95 sure, so *She* is 0.3 + 0.3 * 0.95.
     text = resolve("--format", "text", "--threshold", threshold)
     assert text == TEXT.replace("She", subject)
 
 
 def test_the_page_shows_each_links_own_probability(resolve):
     (page,) = json.loads(re.search('id="data">(.*?)</script>', resolve("--format", "html"))[1])
-    assert {row[0]: row[6] for row in page["mentions"] if len(row) > 6} == {4: 0.95, 7: 0.6}
+    assert {row[0]: row[6] for row in page["mentions"] if any(row[6:7])} == {4: 0.95, 7: 0.6}
