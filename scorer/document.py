@@ -113,6 +113,8 @@ class Annotation(NamedTuple):
     type: str | None = None
     # The fields of its opening bracket in CoNLL-U, such as "e1-person-2-new".
     bracket: str = ""
+    # The words that a partial match must hold, if the file gives these in place of a head.
+    minimal: tuple[Node, ...] = ()
 
 
 class EntityLink(NamedTuple):
@@ -125,6 +127,9 @@ class EntityLink(NamedTuple):
     relation: str = ""
     # The line of the anaphor's mention that carries the link.
     line: int = 0
+    # The nodes of the two mentions, if the file names them. Otherwise `scorer.links` finds them.
+    antecedent_nodes: tuple[Node, ...] = ()
+    anaphor_nodes: tuple[Node, ...] = ()
 
 
 class Sentence(NamedTuple):
@@ -197,6 +202,10 @@ class Document:
         word_speakers: Each word's speaker in CoNLL-2012 or JSON. Resolvers do not see these.
         columns: The CoNLL-2012 lines that it was read from. A writer keeps their other columns.
         unread: Counts, by kind, of what the file has and no other attribute holds, such as notes.
+        non_referring: Expressions that refer to nothing, such as the "it" of "it rains".
+        deixis: The mentions of discourse deixis, whose entities join a pronoun to a passage.
+        deixis_links: The split antecedents among those entities.
+        topics: The first word and the name of each run of words that has one topic.
     """
 
     id: str | None
@@ -218,6 +227,10 @@ class Document:
     word_speakers: Sequence[str | None] = ()
     columns: ColumnLines | None = field(default=None, compare=False)
     unread: Mapping[str, int] = field(default_factory=dict, compare=False)
+    non_referring: Sequence[Annotation] = ()
+    deixis: Sequence[Annotation] = ()
+    deixis_links: Sequence[EntityLink] = ()
+    topics: Sequence[tuple[int, str]] = ()
 
     @classmethod
     def from_words(
@@ -320,7 +333,8 @@ class Document:
         Args:
             annotations: The new mentions, which carry their own entity ids and types.
         """
-        return replace(self, annotations=annotations, entity_links=(), entity_fields=DEFAULT_FIELDS)
+        bare = replace(self, entity_links=(), non_referring=(), deixis=(), deixis_links=())
+        return replace(bare, annotations=annotations, entity_fields=DEFAULT_FIELDS)
 
     def speaker_of(self, word: int) -> str | None:
         """Return a word's speaker, if the file names one.
