@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
@@ -10,6 +11,7 @@ from . import assignment, limits
 from .assignment import Weights
 from .counts import Overlaps, f1
 from .document import Dependency, Document, Entity, Mention, Node
+from .links import Nodes, bridges_of, with_members
 from .settings import Match, Settings
 
 # In the official scorer, matching dependencies count ten times as much as matching parents.
@@ -29,6 +31,15 @@ class Alignment:
     documents: tuple[Document, Document]
     # True if a step was too large for one matrix. Ties may then differ from the official scorer's.
     by_component: bool = False
+    # If split antecedents are scored: each side's entities that have members, by their indices.
+    members: tuple[Mapping[int, Sequence[Entity]], Mapping[int, Sequence[Entity]]] = ({}, {})
+
+    @cached_property
+    def bridges(self) -> tuple[Mapping[Nodes, Nodes], Mapping[Nodes, Nodes]]:
+        """The antecedent of each bridging anaphor, in the key and in the response."""
+        key, response = self.documents
+        in_key = bridges_of(key)
+        return in_key, in_key if response is key else bridges_of(response)
 
     def confuses_official_scorer(self) -> bool:
         """Tell whether the official scorer would lose track of some of these matches.
@@ -103,7 +114,14 @@ def align(
 ) -> Alignment:
     """Match zeros, then identical mentions, then overlapping ones, as the official scorer does."""
     match = settings.match or "exact"
-    if not settings.singletons:
+    key_members: Mapping[int, Sequence[Entity]] = {}
+    response_members: Mapping[int, Sequence[Entity]] = {}
+    if settings.split_antecedents:
+        sides = with_members(key, documents[0]), with_members(response, documents[1])
+        (key, key_members), (response, response_members) = (
+            side if settings.singletons else side.without_singletons() for side in sides
+        )
+    elif not settings.singletons:
         key = [entity for entity in key if len(entity) > 1]
         response = [entity for entity in response if len(entity) > 1]
     matcher = _Matcher(chain.from_iterable(key), chain.from_iterable(response))
@@ -111,8 +129,11 @@ def align(
         matcher.match_zeros(*documents)
     matcher.match_identical(match)
     if match != "exact":
-        matcher.match_overlapping(match)
-    return Alignment(key, response, matcher.matches, match, documents, matcher.by_component)
+        matcher.match_overlapping(match, documents[0])
+    members = key_members, response_members
+    return Alignment(
+        key, response, matcher.matches, match, documents, matcher.by_component, members
+    )
 
 
 class _Matcher:
@@ -159,19 +180,21 @@ class _Matcher:
                 unmatched.append(mention)
         self._keys, self._responses = unmatched, list(responses.values())
 
-    def match_overlapping(self, match: Match) -> None:
+    def match_overlapping(self, match: Match, key: Document) -> None:
         """Match by head or partially, preferring pairs that cover more of the key's mention."""
         keys = sorted(self._keys, key=matching_order)
         responses = sorted(self._responses, key=matching_order)
         if match == "head":
             shared = _shared_by_head(keys, responses)
         else:
+            minimal = {a.nodes: a.minimal for a in key.annotations if a.minimal}
+            needed = [set(minimal.get(mention.nodes, [mention.head])) for mention in keys]
             overlapping = shared_nodes(nodes_of(keys), nodes_of(responses))
             shared = {
                 (row, column): count
                 for (row, column), count in overlapping.items()
                 if count == len(responses[column].nodes)
-                and keys[row].head in responses[column].nodes
+                and needed[row].issubset(responses[column].nodes)
             }
         weights = {pair: count / len(keys[pair[0]].nodes) for pair, count in shared.items()}
         self._assign(weights, keys, responses)

@@ -3,7 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 
-from .document import Document
+from .document import SPLIT_ANTECEDENT, Document
+from .links import located_links
+from .settings import Settings
 from .words import plain_row
 
 _HEX_DIGITS = 10
@@ -24,6 +26,20 @@ def digest(document: Document) -> bytes:
     empty_nodes = [(node, sorted(deps)) for node, deps in (document.empty_nodes or {}).items()]
     content = f"{words}\0{sentences}\0{empty_nodes}\0{mentions}"
     return hashlib.sha256(content.encode(errors="surrogatepass")).digest()
+
+
+def key_digest(key: Document, settings: Settings) -> bytes:
+    """Hash a key, with those of its links, ids and topics that these settings score."""
+    if not settings.extensions:
+        return digest(key)
+    groups = [
+        (link.antecedent_nodes, link.anaphor_nodes)
+        for link in (located_links(key) if settings.split_antecedents else ())
+        if link.kind == SPLIT_ANTECEDENT
+    ]
+    across = (key.entity_ids, list(key.topics)) if settings.across_documents else ()
+    content = f"{sorted(groups)}\0{across}".encode(errors="surrogatepass")
+    return hashlib.sha256(digest(key) + content).digest()
 
 
 def text_hash(document: Document) -> str:

@@ -58,7 +58,8 @@ def _first_node(
 ) -> Node:
     """Fall back on the first node as the head. Warn or fail if matching depends on it."""
     nodes = annotation.nodes
-    head_matters = len(nodes) > 1 and (match == "head" or (match == "partial" and document is key))
+    is_needed_in_part = match == "partial" and document is key and not annotation.minimal
+    head_matters = len(nodes) > 1 and (match == "head" or is_needed_in_part)
     place = document.place.at(annotation.line)
     if heads == "declared":
         if head_matters:

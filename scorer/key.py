@@ -17,11 +17,14 @@ def choose_match(settings: Settings, key: Document) -> Settings:
     """Fill in the default kind of matching, or check that the key allows the chosen one.
 
     The default is head matching if the key has heads or trees. A key without mentions leaves the
-    choice to a later document.
+    choice to a later document. Minimal spans allow partial matching, but alone they leave the
+    default exact, as in the Universal Anaphora scorer.
     """
     if not key.annotations:
         return settings
     allowed = allows_head_match(key, settings.heads)
+    if key.annotations[0].minimal and settings.match != "head":
+        allowed = settings.match is not None or key.has_tree
     if settings.match is None:
         return replace(settings, match="head" if allowed else "exact")
     if settings.match != "exact" and not allowed and settings.heads != "declared":

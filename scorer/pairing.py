@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from .characters import map_to_words
 from .document import Annotation, Document, Mention, Node
 from .formats import conll2012
-from .formats.names import CONLL_2012, CRAC_TEXT, SUBTOKENS
+from .formats.names import CONLL_2012, CRAC_TEXT, SUBTOKENS, UNIVERSAL_ANAPHORA
 from .formats.table import BY_CHARACTERS
 from .problems import InputError, Log, Place, quoted
 
@@ -113,7 +113,23 @@ def align_words(key: Document, response: Document, log: Log) -> Pair:
         check_words(key, response, log)
     if not key.sentences:
         key = replace(key, sentences=response.sentences)
+    if key.format == response.format == UNIVERSAL_ANAPHORA:
+        return _without_inner_zeros(key, response), _without_inner_zeros(response, key)
     return add_empty_nodes(key, response), add_empty_nodes(response, key)
+
+
+def _without_inner_zeros(document: Document, other: Document) -> Document:
+    """Take out of the spans any zero that the other file lacks: in this format only words count."""
+    lacking = (document.empty_nodes or {}).keys() - (other.empty_nodes or {}).keys()
+    if not lacking:
+        return document
+
+    def reduced(mention: Annotation) -> Annotation:
+        ends = mention.nodes[0], mention.nodes[-1]
+        kept = (node for node in mention.nodes if node in ends or node not in lacking)
+        return mention._replace(nodes=tuple(kept))
+
+    return replace(document, annotations=list(map(reduced, document.annotations)))
 
 
 def check_words(key: Document, other: Document, log: Log) -> None:

@@ -161,6 +161,7 @@ def signature(results: Sequence["Result"], inputs: Mapping[str, str]) -> str:
         "zeros": settings.zeros,
         "heads": "+".join(sources) or "none",
     }
+    parts |= settings.extensions
     if settings.average != "corpus":
         parts["average"] = settings.average
     if any(document.by_component for document in documents):
@@ -184,15 +185,17 @@ class Result:
 
     Attributes:
         settings: The options with which it was scored.
-        documents: Each document's counts, in the key's order.
+        documents: Each document's counts, in the key's order. Across documents, each pool's.
         inputs: Further parts of the signature, such as the key's hash.
         warnings: Faults in the input that did not stop the scoring.
+        notes: The kinds of link that the key has and that were not scored.
     """
 
     settings: Settings
     documents: Sequence[DocumentScore]
     inputs: Mapping[str, str] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
@@ -230,6 +233,7 @@ class Result:
         """
         data = json_header(self.signature, self.warnings)
         data |= {"metrics": metrics_to_dict(self.metrics), "failed": self.failed}
+        data |= {"notes": list(self.notes)} if self.notes else {}
         return data | ({"repairs": self.repairs} if self.repairs else {})
 
     def _repr_html_(self) -> str:
@@ -238,7 +242,7 @@ class Result:
             for key in self.metrics
         ]
         header = "metric", "recall", "precision", "F1"
-        return html_table(header, rows, self.signature, self.warnings)
+        return html_table(header, rows, self.signature, [*self.warnings, *self.notes])
 
     def __repr__(self) -> str:
         return f"<Result CoNLL {self.metrics['conll'].f1:.2%} {self.signature}>"

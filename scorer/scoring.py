@@ -1,19 +1,20 @@
 """Score a response against a key, one document at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from . import selfcheck
 from .document import Document
-from .fingerprint import digest, short_hash
 from .formats.lines import STDIN
-from .formats.reading import Documents, read_annotated
+from .formats.reading import Documents, as_one_corpus, read_annotated
 from .key import PreparedKey, choose_match
+from .key_record import KeyRecord
+from .links import scored_layer
 from .pairing import MissingDocument, align_words, pair_allowing_missing
+from .pooling import DocumentPair, pooled
 from .problems import InputError, Log
 from .repair.answers import paired_answers
 from .result import Result
-from .settings import Average, Heads, Match, Settings, Trait, Zeros
+from .settings import Across, Average, Heads, Match, Settings, Trait, Zeros
 
 
 def score(
@@ -32,6 +33,9 @@ def score(
     keep_going: bool = False,
     by: Trait | None = None,
     repair: bool = False,
+    split_antecedents: bool = False,
+    deixis: bool = False,
+    across_documents: Across | None = None,
 ) -> Result:
     """Score a response against a key.
 
@@ -55,6 +59,12 @@ def score(
             `harness.breakdown`.
         repair: Whether a language model's answers, in CRAC's text format, are first aligned to the
             key's words.
+        split_antecedents: Whether an entity's members count too, as "Ada" and "Bo" do for "they".
+            This keeps singletons.
+        deixis: Whether discourse deixis is scored in place of the other entities. This keeps
+            split antecedents and singletons.
+        across_documents: "all" scores all documents as one, in which an entity's id means the same
+            everywhere. "topic" does so within each topic.
 
     Returns:
         The scores, with their signature and any warnings.
@@ -64,35 +74,45 @@ def score(
         SelfCheckError: The scorer failed one of its checks on itself.
     """
     settings = Settings(match, singletons, zeros, heads, average, by)
+    settings = settings.extended(split_antecedents, deixis, across_documents)
     if key_path == response_path == STDIN:
         raise InputError("only one of the key and the response can come from stdin.")
+    if across_documents:
+        key_path, response_path = as_one_corpus(key_path), as_one_corpus(response_path)
     log = Log(strict)
-    digests: list[bytes] = []
-    keys = _recording_digests(read_annotated(key_path, log, key_format), digests)
-    pairs = paired_answers(keys, response_path, response_format, log) if repair else None
-    if pairs is None:
+    record = KeyRecord(settings)
+    keys = map(record.add, read_annotated(key_path, log, key_format))
+    paired = paired_answers(keys, response_path, response_format, log) if repair else None
+    if paired is None:
         responses = read_annotated(response_path, log, response_format, is_key=False)
-        pairs = pair_allowing_missing(keys, responses)
+        paired = pair_allowing_missing(keys, responses)
     selfcheck.check_examples()
+    pairs = _aligned(paired, settings, keep_going, log, progress)
     scores = []
-    for document, response in pairs:
-        failed = isinstance(response, MissingDocument)
-        if isinstance(response, MissingDocument):
-            response.report(keep_going, log)
-            response = replace(document, annotations=())
-        else:
-            document, response = align_words(document, response, log)
+    for document, response, failed in (
+        pooled(pairs, across_documents) if across_documents else pairs
+    ):
         settings = choose_match(settings, document)
         key = PreparedKey(document, settings, log)
         selfcheck.check_key_against_itself(key)
         scores.append(key.score(response)._replace(failed=failed))
+    return Result(settings, scores, {"key": record.hash}, log.warnings, record.notes)
+
+
+def _aligned(
+    pairs: Iterable[tuple[Document, Document | MissingDocument]],
+    settings: Settings,
+    keep_going: bool,
+    log: Log,
+    progress: Callable[[], object] | None,
+) -> Iterator[DocumentPair]:
+    """Put each pair on the same words, with the annotation that is to be scored."""
+    for key, response in pairs:
+        if isinstance(response, MissingDocument):
+            response.report(keep_going, log)
+            yield DocumentPair(scored_layer(key, settings), key.with_annotations(), failed=True)
+        else:
+            key, response = align_words(key, response, log)
+            yield DocumentPair(scored_layer(key, settings), scored_layer(response, settings))
         if progress:
             progress()
-    return Result(settings, scores, {"key": short_hash(digests)}, log.warnings)
-
-
-def _recording_digests(keys: Iterable[Document], digests: list[bytes]) -> Iterator[Document]:
-    """Yield the keys, and append the hash of each to `digests`."""
-    for key in keys:
-        digests.append(digest(key))
-        yield key

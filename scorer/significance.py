@@ -1,4 +1,4 @@
-"""Confidence intervals and p-values for the CoNLL score, by resampling each document's counts.
+"""Confidence intervals and p-values for a score, usually CoNLL, by resampling documents' counts.
 
 Intervals come from a paired bootstrap, and p-values from a paired randomisation test. Both also
 allow for the variance between a system's runs.
@@ -30,7 +30,7 @@ Runs: TypeAlias = Sequence[Sequence[Result]]
 
 
 class PairTest(NamedTuple):
-    """A test of the second system's CoNLL score minus the first system's."""
+    """A test of the second system's score minus the first system's."""
 
     difference_interval: Interval | None
     p_value: float
@@ -40,18 +40,23 @@ class PairTest(NamedTuple):
 class _System(NamedTuple):
     # For each corpus, the documents' counts, averaged over the runs.
     counts: Sequence[Array]
-    # For each run, the macro-averaged CoNLL score.
+    # For each run, the macro-averaged score.
     scores: Array
 
 
 def significance(
-    systems: Sequence[Runs], pairs: Sequence[tuple[int, int]], seed: int, trials: int = TRIALS
+    systems: Sequence[Runs],
+    pairs: Sequence[tuple[int, int]],
+    seed: int,
+    trials: int = TRIALS,
+    metric: str = "conll",
 ) -> tuple[list[Interval | None], list[PairTest]]:
     """Return each system's 95% interval, and a test for each pair of indices into `systems`.
 
-    All systems must have been scored on the same documents.
+    All systems must have been scored on the same documents. `metric` is CoNLL, or one that has
+    counts of its own. The corpora that lack it are left out.
     """
-    data = [_system(runs) for runs in systems]
+    data = [_system(runs, metric) for runs in systems]
     noise = [_run_variance(system.scores, [seed, n], trials) for n, system in enumerate(data, 1)]
     p_values = [_p_value(data[a], data[b], noise[b] - noise[a], seed) for a, b in pairs]
     intervals: list[Interval | None] = [None] * len(data)
@@ -64,9 +69,11 @@ def significance(
     return intervals, list(map(PairTest, differences, holm(p_values), p_values))
 
 
-def _system(runs: Runs) -> _System:
-    by_corpus = zip(*([_counts(result) for result in run] for run in runs), strict=True)
-    scores = [macro_average([result.metrics for result in run])["conll"].f1 for run in runs]
+def _system(runs: Runs, metric: str) -> _System:
+    keys = CONLL if metric == "conll" else [metric]
+    counts = ([_counts(result, keys) for result in run if metric in result.metrics] for run in runs)
+    by_corpus = zip(*counts, strict=True)
+    scores = [macro_average([result.metrics for result in run])[metric].f1 for run in runs]
     return _System([np.mean(counts, axis=0) for counts in by_corpus], np.array(scores))
 
 
@@ -93,14 +100,14 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def _counts(result: Result) -> Array:
-    """Return a row per document, with the four `Counts` of each of CoNLL's metrics."""
+def _counts(result: Result, keys: Sequence[str]) -> Array:
+    """Return a row per document, with the four `Counts` of each of these metrics."""
     if result.settings.average == "corpus":
-        rows = [[document.counts[key][:] for key in CONLL] for document in result.documents]
+        rows = [[document.counts[key][:] for key in keys] for document in result.documents]
     else:
         # A mean over the documents where a ratio is defined is itself a ratio of two sums.
         documents = (micro_average([document.counts]) for document in result.documents)
-        scores = ([document[key] for key in CONLL] for document in documents)
+        scores = ([document[key] for key in keys] for document in documents)
         rows = [
             [(s.recall, s.recall_defined, s.precision, s.precision_defined) for s in row]
             for row in scores
@@ -113,13 +120,13 @@ def _divide(numerators: Array, denominators: Array) -> Array:
     return np.divide(numerators, denominators, out=zeros, where=denominators > _ZERO_TOLERANCE)
 
 
-def _conll(sums: Array) -> Array:
-    """Return the CoNLL score of each row of summed counts, or NaN where it is undefined."""
+def _mean_f1(sums: Array) -> Array:
+    """Return the mean F1 of each row of summed counts, or NaN where it is undefined."""
     in_key, in_response = sums[:, 1::4], sums[:, 3::4]
     recall, precision = _divide(sums[:, ::4], in_key), _divide(sums[:, 2::4], in_response)
-    total = _divide(2 * recall * precision, recall + precision).sum(axis=1)
+    scores = _divide(2 * recall * precision, recall + precision)
     defined = (in_key + in_response > _ZERO_TOLERANCE).any(axis=1)
-    return np.where(defined, total / len(CONLL), np.nan)
+    return np.where(defined, scores.mean(axis=1), np.nan)
 
 
 def _macro_average(corpora: Sequence[Array]) -> Array:
@@ -138,10 +145,10 @@ def _bootstrap(systems: Sequence[_System], seed: int, trials: int) -> Array:
     corpora = list(zip(*(system.counts for system in systems), strict=True))
     for corpus in corpora:
         documents, batches = len(corpus[0]), []
-        observed = np.array([_conll(counts.sum(axis=0, keepdims=True)) for counts in corpus])
+        observed = np.array([_mean_f1(counts.sum(axis=0, keepdims=True)) for counts in corpus])
         for size in _batch_sizes(trials, documents):
             times_drawn = random.multinomial(documents, np.full(documents, 1 / documents), size)
-            batches.append([_conll(times_drawn @ counts) for counts in corpus])
+            batches.append([_mean_f1(times_drawn @ counts) for counts in corpus])
         # Resampling understates a variance by (n - 1) / n, which adds up over many small corpora.
         widening = (documents / (documents - 1)) ** 0.5 if len(corpora) > 1 else 1
         deviations.append(widening * (np.nan_to_num(np.concatenate(batches, axis=1)) - observed))
@@ -175,8 +182,8 @@ def _p_value(first: _System, second: _System, run_noise: Array, seed: int) -> fl
         by_corpus = np.split(swaps, ends[:-1], axis=1)
         for swapped, a, b in zip(by_corpus, first.counts, second.counts, strict=True):
             moved = swapped @ (b - a)
-            firsts.append(_conll(a.sum(axis=0) + moved))
-            seconds.append(_conll(b.sum(axis=0) - moved))
+            firsts.append(_mean_f1(a.sum(axis=0) + moved))
+            seconds.append(_mean_f1(b.sum(axis=0) - moved))
         return _macro_average(seconds) - _macro_average(firsts)
 
     runs_vary = bool(run_noise.any())

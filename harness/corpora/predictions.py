@@ -6,21 +6,25 @@ from scorer import Document
 from scorer.document import Chunk
 from scorer.formats import conllu
 from scorer.formats.folders import is_folder
-from scorer.formats.lines import display_name
+from scorer.formats.format import InputFile
+from scorer.formats.lines import FilePath, display_name
 from scorer.formats.names import CONLLU
 from scorer.formats.reading import check_documents, open_lines, read_annotated, warn_if_no_mentions
-from scorer.formats.table import format_by_name
+from scorer.formats.table import FORMATS, format_by_name
 from scorer.problems import Log
 
 _UNPARSED = "unparsed"
 
 
-def read_predictions(path: str, log: Log, format: str | None) -> Iterator[Document]:
+def read_predictions(path: FilePath, log: Log, format: str | None) -> Iterator[Document]:
     """Yield the documents, some with only an id and a place until `parse_prediction` is called."""
     if format or is_folder(path) or format_by_name(path) != CONLLU:
         return read_annotated(path, log, format, is_key=False)
-    name = display_name(path)
-    documents = _lazily(conllu.split(open_lines(path)[1], name), log)
+    name, (found, lines) = display_name(path), open_lines(path)
+    if found == CONLLU:
+        documents = _lazily(conllu.split(lines, name), log)
+    else:
+        documents = iter(FORMATS[found].read(InputFile(lines, name, log, is_key=False)))
     return warn_if_no_mentions(check_documents(documents, name, log), name, log)
 
 

@@ -32,7 +32,9 @@ _EMPTY_NODE_ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})")
 _RANGE_ID = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _SENTENCE_COMMENTS = frozenset({"sent_id", "speaker", "addressee", "newpar"})
 # Most comments, such as `# text`, mean nothing to the parser. This pattern skips them quickly.
-_IGNORED_COMMENT = re.compile(rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre)\w")
+_IGNORED_COMMENT = re.compile(
+    rf"# (?!{'|'.join(_SENTENCE_COMMENTS)}|global\.Entity|meta::genre|meta::topic|topic)\w"
+)
 _LINK_ATTRIBUTE = re.compile(r"(?:^|\|) *(Bridge|SplitAnte)=([^|]*)")
 _LINK = re.compile(r"([^<,]+)<([^:,]+):?([^,]*)")
 
@@ -155,6 +157,7 @@ class _Parser:
         self._links: list[EntityLink] = []
         self._comments: dict[str, str] = {}
         self._genre: str | None = None
+        self._topic: str | None = None
         self._sentence_start = 0
 
     def document(self) -> Document:
@@ -197,6 +200,7 @@ class _Parser:
             chunk=self._chunk,
             entity_links=self._links or (),
             entity_fields=self._entity.fields,
+            topics=[(0, self._topic)] if self._topic else (),
         )
 
     def _read_links(self, misc: str, number: int) -> None:
@@ -221,6 +225,8 @@ class _Parser:
             self._entity.declare(value, number)
         elif name == "meta::genre":
             self._genre = value or None
+        elif name in ("meta::topic", "topic", "topic_id"):
+            self._topic = self._topic or value
 
     def _end_sentence(self) -> None:
         start, end = self._sentence_start, len(self._forms)

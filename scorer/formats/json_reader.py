@@ -28,9 +28,11 @@ class Dialect:
     # The key by which a record of this format is recognised.
     marker: str
     # Called with a record, the key of its clusters, and whether a span includes its end.
-    parse: Callable[[Record, str, bool], Document]
+    parse: Callable[[Record, str, bool], Document | Iterator[Document]]
     # The usual keys of its clusters: the gold's and then, if it differs, the predictions'.
     fields: tuple[str, ...] = ("clusters",)
+    # A further test of a record, where other formats have the marker too.
+    confirms: Callable[[Record], bool] = lambda _: True
 
     def __call__(self, file: InputFile) -> Iterator[Document]:
         return self.documents(records(file.lines, file.name, file.log), file)
@@ -52,8 +54,10 @@ class Dialect:
                         "for the rest. Give it for all, with [] for none.",
                         record.place,
                     )
-                document = self.parse(record, field, bool(end_included))
-                yield replace(document, unread={**record.unread, **document.unread})
+                parsed = self.parse(record, field, bool(end_included))
+                for number, document in enumerate([parsed] if isinstance(parsed, Document) else parsed):
+                    unread_keys = {} if number else record.unread
+                    yield replace(document, unread={**unread_keys, **document.unread})
             except InputError as error:
                 file.log.report(error)
 
@@ -70,7 +74,8 @@ def _read_any(dialects: dict[str, Dialect], file: InputFile) -> Iterator[Documen
     if not (first := next(unread, None)):
         return iter(())
     for name, dialect in dialects.items():
-        if dialect.marker in first.fields and not (name == TOKENS and _counts_characters(first)):
+        is_marked = dialect.marker in first.fields and dialect.confirms(first)
+        if is_marked and not (name == TOKENS and _counts_characters(first)):
             return dialect.documents(chain([first], unread), file)
     markers = ", ".join(f"'{dialect.marker}' ({name})" for name, dialect in dialects.items())
     raise InputError(f"unknown JSON format. A document needs one of {markers}.", first.place)

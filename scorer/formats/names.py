@@ -5,10 +5,12 @@ from pathlib import Path
 from .lines import COMPRESSIONS, STDIN, FilePath, display_name
 
 CONLLU, CONLL_2012, BRAT, CRAC_TEXT = "conllu", "conll-2012", "brat", "crac-text"
+UNIVERSAL_ANAPHORA = "universal-anaphora"
 # Any of the JSON formats below, which are told apart by their keys.
 JSON = "json"
 WL_COREF, CRAC_JSON, PRECO, SUBTOKENS = "wl-coref", "crac-json", "preco", "subtokens"
 E2E, JSONL, TOKENS, FASTCOREF = "e2e", "jsonl", "tokens", "fastcoref"
+SCICO = "scico"
 
 
 def unpacked_name(path: FilePath) -> str:

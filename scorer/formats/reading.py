@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 from urllib.parse import unquote
 
 from .. import limits
@@ -16,13 +16,34 @@ from ..problems import InputError, Log, Place
 from .folders import files_in, is_folder
 from .format import InputFile
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
-from .names import BRAT, CONLLU, JSON, stem
+from .names import BRAT, CONLLU, JSON, UNIVERSAL_ANAPHORA, stem
 from .prefetch import Prefetched
 from .table import FORMATS, format_by_name, parse_format
+from .universal_anaphora import HEADER
 
 Documents: TypeAlias = FilePath | Document | Iterable[Document]
+D = TypeVar("D")
 _LONGEST_PREAMBLE = 10_000
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id\s*=|global\.Entity)")
+
+
+@dataclass(frozen=True)
+class WholeFolder(os.PathLike[str]):
+    """A folder that is one corpus, however many documents its files hold."""
+
+    path: str
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.path
+
+
+def as_one_corpus(source: D) -> D | WholeFolder:
+    """Mark a folder as one corpus, as scoring across documents needs. Leave all else as it is."""
+    is_plain = isinstance(source, str | Path) and is_folder(source)
+    return WholeFolder(str(source)) if is_plain else source
 
 
 def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable[str]]:
@@ -31,6 +52,11 @@ def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable
     in_columns = named and FORMATS[named].in_columns
     max_length = limits.COLUMN_LINE_LENGTH if in_columns else limits.DOCUMENT_LINE_LENGTH
     lines = read_lines(path, max_length)
+    if named == CONLLU and not format:
+        # CoNLL-U Plus has the same extension, and names its columns on the first line.
+        first = list(islice(lines, 1))
+        is_plus = first and HEADER.match(first[0].removeprefix(BYTE_ORDER_MARK))
+        return UNIVERSAL_ANAPHORA if is_plus else CONLLU, chain(first, lines)
     if named and (format or not FORMATS[named].shares_extensions):
         return named, lines
     # A .txt file may well start with a bracket without being JSON.
@@ -55,11 +81,12 @@ def read_documents(
 ) -> Iterator[Document]:
     """Yield the documents of a file, or of a folder of one-document files.
 
-    `is_key` chooses between the gold and the predictions of a file that holds both.
+    `is_key` chooses between the gold and the predictions of a file that holds both. The files of
+    a `WholeFolder` may hold any number of documents.
     """
     if is_folder(path):
         files = files_in(path, log)
-        documents = (_only_document(Path(path), file, log, format, is_key) for file in files)
+        documents = chain.from_iterable(_in_folder(path, f, log, format, is_key) for f in files)
         yield from check_documents(documents, display_name(path), log)
     else:
         yield from check_documents(_documents(path, log, format, is_key), display_name(path), log)
@@ -71,19 +98,23 @@ def _documents(path: FilePath, log: Log, format: str | None, is_key: bool) -> It
     return FORMATS[format].read(InputFile(lines, display_name(path), log, is_key, options))
 
 
-def _only_document(
-    folder: Path, path: Path, log: Log, format: str | None, is_key: bool
-) -> Document:
-    found = list(islice(_documents(path, log, format, is_key), 2))
+def _in_folder(
+    folder: FilePath, path: Path, log: Log, format: str | None, is_key: bool
+) -> list[Document]:
+    documents = iter(_documents(path, log, format, is_key))
+    found = list(islice(documents, 2))
     if not found:
         raise empty_file(str(path))
+    if len(found) > 1 and isinstance(folder, WholeFolder):
+        return [*found, *documents]
     if len(found) > 1:
         cause = "a folder is one corpus only if each file holds one document. Name the files."
         raise InputError(cause, found[1].place)
     inner = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
     name = inner.with_name(stem(path)).as_posix()
     # A brat document's id is its file's name, in which some characters must be escaped.
-    return replace(found[0], id=found[0].id or (unquote(name) if found[0].format == BRAT else name))
+    name = unquote(name) if found[0].format == BRAT else name
+    return [replace(found[0], id=found[0].id or name)]
 
 
 def read_annotated(
@@ -115,7 +146,7 @@ def in_memory(source: Document | Iterable[Document]) -> Iterator[Document]:
 def warn_if_no_mentions(documents: Iterable[Document], name: str, log: Log) -> Iterator[Document]:
     has_mentions = False
     for document in documents:
-        has_mentions = has_mentions or bool(document.annotations)
+        has_mentions = has_mentions or bool(document.annotations or document.deixis)
         yield document
     if not has_mentions:
         cause = "the file has no mentions, so it scores 0. Is it the right file and format?"

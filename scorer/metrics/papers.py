@@ -19,3 +19,15 @@ CRAC = (
     "Žabokrtský and others 2022. Findings of the shared task on multilingual coreference "
     "resolution. CRAC."
 )
+UNIVERSAL_ANAPHORA = (
+    "Yu, Novák, Aloraini, Moosavi, Paun, Pradhan and Poesio 2023. The Universal Anaphora Scorer "
+    "2.0. IWCS."
+)
+SPLIT_ANTECEDENTS = (
+    "Paun, Yu, Moosavi and Poesio 2023. Scoring coreference chains with split-antecedent "
+    "anaphors. Dialogue & Discourse."
+)
+ACROSS_DOCUMENTS = (
+    "Cattan, Eirew, Stanovsky, Joshi and Dagan 2021. Realistic evaluation principles for "
+    "cross-document coreference resolution. *SEM."
+)
