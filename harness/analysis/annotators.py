@@ -1,18 +1,18 @@
 """Inter-annotator agreement."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from scorer import Result
+from scorer import Result, Score
 from scorer.alignment import align
 from scorer.krippendorff import Disagreement, alpha, disagreement
-from scorer.metrics import count_all
+from scorer.metrics import OPTIONAL, count_all
 from scorer.metrics.overlap import mention
-from scorer.result import DocumentScore
+from scorer.result import DocumentScore, micro_average
 
 from ..evaluation.aligned_output import align_outputs
 from ..evaluation.evaluator import Evaluator
@@ -28,6 +28,8 @@ class Agreement(NamedTuple):
     mention_f1: float | None
     conll_f1: float | None
     alpha: float | None
+    # The F1 of each metric of bridging and non-referring expressions that some annotator marked.
+    links: Mapping[str, float | None]
 
 
 class AgreementReport(NamedTuple):
@@ -37,6 +39,7 @@ class AgreementReport(NamedTuple):
     documents: Sequence[Agreement]
     signature: str
     warnings: Sequence[str]
+    notes: Sequence[str]
 
 
 class _DocumentAgreement(NamedTuple):
@@ -69,6 +72,8 @@ def measure_agreement(run: Evaluator, others: Sequence[Predictions]) -> Agreemen
     compared = list(run.each(others, partial(_compare, others)))
     names = [str(run.corpus), *(other.name for other in others)]
     pairs = list(combinations(names, 2))
+    totals = micro_average([score.counts for doc in compared for score in doc.scores])
+    marked = [metric for metric in OPTIONAL if totals[metric].defined]
 
     def summary(
         label: Sequence[str], documents: Sequence[_DocumentAgreement], pair: int = -1
@@ -76,7 +81,13 @@ def measure_agreement(run: Evaluator, others: Sequence[Predictions]) -> Agreemen
         selected = range(len(pairs)) if pair < 0 else [pair]
         results = [Result(run.scoring, [doc.scores[i] for doc in documents]) for i in selected]
         value = alpha(doc.disagreements[pair] for doc in documents)
-        return Agreement(label, _mean_f1(results, "mention"), _mean_f1(results, "conll"), value)
+        mentions, conll = (
+            _mean_f1(r.metrics[key] for r in results) for key in ("mention", "conll")
+        )
+        # `metrics` has these only if the first of a pair marked them, and agreement has no first.
+        sums = [micro_average([score.counts for score in result.documents]) for result in results]
+        links = {metric: _mean_f1(scores[metric] for scores in sums) for metric in marked}
+        return Agreement(label, mentions, conll, value, links)
 
     ids = run.result([doc.scores[0] for doc in compared]).document_names
     documents = [summary([name], [doc]) for name, doc in zip(ids, compared, strict=True)]
@@ -87,9 +98,10 @@ def measure_agreement(run: Evaluator, others: Sequence[Predictions]) -> Agreemen
         documents,
         run.signature([score for doc in compared for score in doc.scores]),
         run.log.warnings,
+        run.notes,
     )
 
 
-def _mean_f1(results: Sequence[Result], metric: str) -> float | None:
-    scores = [result.metrics[metric].f1 for result in results if result.metrics[metric].defined]
-    return fmean(scores) if scores else None
+def _mean_f1(scores: Iterable[Score]) -> float | None:
+    defined = [score.f1 for score in scores if score.defined]
+    return fmean(defined) if defined else None

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from scorer import Document, Mention
 from scorer.error_types import ERROR_TYPES, Error, ErrorAnalysis
+from scorer.link_errors import link_errors
 from scorer.result import DocumentScore
 from scorer.traits import mention_type
 
@@ -114,9 +115,28 @@ def _examine(systems: Sequence[System], prepared: PreparedDocument) -> list[Docu
     return [document_errors(prepared, align_output(prepared, system)) for system in systems]
 
 
-def find_errors(run: Evaluator, systems: Sequence[System]) -> CorpusErrors:
-    """Find each system's errors in one pass over `run`'s corpus."""
-    by_system = list(zip(*run.each(systems, partial(_examine, systems)), strict=True))
+def _examine_with_links(
+    systems: Sequence[System], prepared: PreparedDocument
+) -> list[DocumentErrors]:
+    examined = []
+    for aligned in (align_output(prepared, system) for system in systems):
+        found, tagged = document_errors(prepared, aligned), prepared.tagged(aligned.key.document)
+        links = {
+            # One anaphor may lack several links.
+            (f"{e.type} {n}", e.mention.nodes): _locate_error(tagged, prepared.name, e)
+            for n, e in enumerate(link_errors(aligned.alignment()))
+        }
+        examined.append(found._replace(errors={**found.errors, **links}))
+    return examined
+
+
+def find_errors(run: Evaluator, systems: Sequence[System], links: bool = False) -> CorpusErrors:
+    """Find each system's errors in one pass over `run`'s corpus.
+
+    With `links`, those in bridges, split antecedents and non-referring expressions are listed too.
+    """
+    examine = partial(_examine_with_links if links else _examine, systems)
+    by_system = list(zip(*run.each(systems, examine), strict=True))
     return CorpusErrors(
         [error_profile(run, *pair) for pair in zip(systems, by_system, strict=True)],
         _only_in(by_system[0], by_system[-1]),

@@ -1,12 +1,14 @@
 """A system's output on one document, aligned with the key for scoring and for analysis."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from scorer import InputError
 from scorer.alignment import Alignment
 from scorer.heads import HeadedEntities
 from scorer.key import PreparedKey
+from scorer.links import scored_layer
 from scorer.result import DocumentScore
 
 from ..pipeline.inputs import PreparedDocument
@@ -42,7 +44,10 @@ class AlignedOutput:
 
 def align_output(document: PreparedDocument, system: System) -> AlignedOutput:
     """Run a system on a document, and pair its output with the key."""
-    output = document.output(system)
+    output, scoring = document.output(system), document.scoring
+    if scoring.deixis:
+        key, response = (scored_layer(side, scoring) for side in (output.document, output.response))
+        output = replace(output, document=key, response=response)
     return AlignedOutput(document.key_for(output), output)
 
 

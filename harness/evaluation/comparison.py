@@ -133,6 +133,20 @@ class Pair(NamedTuple):
         return _is_significant(self.p_value)
 
 
+class LinkTest(NamedTuple):
+    """A system's F1 on a metric of bridging or non-referring expressions, with its test."""
+
+    metric: str
+    system: str
+    f1: float
+    interval: Interval | None = None
+    # Against the reference system.
+    difference: float | None = None
+    difference_interval: Interval | None = None
+    p_value: float | None = None
+    p_uncorrected: float | None = None
+
+
 @dataclass(frozen=True)
 class Comparison:
     """The figures of several systems. Over several corpora, they are macro-averages.
@@ -145,6 +159,8 @@ class Comparison:
         pairs: Each tested pair of systems, with its difference and the documents won and lost.
         corpora: The comparison on each corpus, by name, if there are several.
         usage: The requests and tokens that each resolver used.
+        link_tests: Each system's F1, interval and test on each metric of bridging and
+            non-referring expressions that the key has and some system attempts.
     """
 
     systems: Sequence[SystemResult]
@@ -153,6 +169,12 @@ class Comparison:
     pairs: Sequence[Pair] = ()
     corpora: "Mapping[str, Comparison]" = field(default_factory=dict)
     usage: Mapping[str, Mapping[str, int]] = field(default_factory=dict, compare=False)
+    link_tests: Sequence[LinkTest] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        """The kinds of link that the keys have and that were not scored."""
+        return list(dict.fromkeys(n for result in self.systems[0].results[0] for n in result.notes))
 
     def to_dict(self) -> dict[str, Any]:
         """Convert the comparison to plain data. Times are left out, so that it is repeatable.
@@ -162,12 +184,15 @@ class Comparison:
         """
         corpora = [{"name": name, **corpus._figures()} for name, corpus in self.corpora.items()]
         data = json_header(self.signature, self.warnings) | self._figures()
+        data |= {"notes": self.notes} if self.notes else {}
         return data | ({"corpora": corpora} if corpora else {})
 
     def _figures(self) -> dict[str, Any]:
         systems = [system.to_dict() for system in self.systems]
         pairs = [_fields_to_dict(pair, Pair._fields) for pair in self.pairs]
-        return {"signature": self.signature, "systems": systems, "pairs": pairs}
+        links = [_fields_to_dict(test, LinkTest._fields) for test in self.link_tests]
+        figures = {"signature": self.signature, "systems": systems, "pairs": pairs}
+        return figures | ({"link_tests": links} if links else {})
 
     def _repr_html_(self) -> str:
         keys = *CONLL, "conll"

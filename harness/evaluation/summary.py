@@ -11,7 +11,7 @@ from typing import NamedTuple
 from scorer import InputError, Result
 from scorer.counts import Counts
 from scorer.fingerprint import short_hash
-from scorer.metrics import CONLL, count_overlaps
+from scorer.metrics import CONLL, count_all
 from scorer.problems import quoted, suggestion
 from scorer.result import DocumentScore, compute_scores, signature
 from scorer.significance import TIE_TOLERANCE, significance
@@ -21,6 +21,7 @@ from ..plugins.systems import System
 from .aligned_output import AlignedOutput, align_output
 from .comparison import TEST_FIELDS, Comparison, Pair, SystemResult
 from .evaluator import Evaluator
+from .link_tests import link_tests
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,8 @@ class SystemRuns(NamedTuple):
 
 def score_output(aligned: AlignedOutput) -> ScoredDocument:
     """Count one output both with and without singletons."""
-    overlaps = aligned.alignment(not aligned.key.settings.singletons).overlaps()
-    return ScoredDocument(aligned.score(), count_overlaps(overlaps, CONLL), aligned.output.seconds)
+    other = aligned.alignment(not aligned.key.settings.singletons)
+    return ScoredDocument(aligned.score(), count_all(other, CONLL), aligned.output.seconds)
 
 
 def _score_document(systems: Sequence[System], document: PreparedDocument) -> list[ScoredDocument]:
@@ -124,8 +125,10 @@ def summarise(
         tested += combinations(others, 2)
     by_document = [_conll_by_document(row) for row in rows] if tested else []
     pairs = [_pair(rows[a], rows[b], by_document[a], by_document[b]) for a, b in tested]
-    if config.seed is not None:
-        intervals, tests = significance([row.results for row in rows], tested, config.seed)
+    # Documents that share entities cannot be resampled, and one pool is nothing to sample from.
+    seed = None if rows[0].results[0][0].settings.across_documents == "all" else config.seed
+    if seed is not None:
+        intervals, tests = significance([row.results for row in rows], tested, seed)
         rows = [replace(row, interval=span) for row, span in zip(rows, intervals, strict=True)]
         pairs = [pair._replace(**test._asdict()) for pair, test in zip(pairs, tests, strict=True)]
     for index, pair in zip(others, pairs, strict=False):
@@ -134,7 +137,8 @@ def summarise(
         name: summarise([_on_corpus(system, index) for system in systems], config, ())
         for index, name in enumerate(corpora if len(corpora) > 1 else ())
     }
-    return Comparison(rows, _signature(rows, config.seed), warnings, pairs, by_corpus)
+    links = link_tests(rows, reference, seed)
+    return Comparison(rows, _signature(rows, seed), warnings, pairs, by_corpus, link_tests=links)
 
 
 def _on_corpus(system: SystemRuns, corpus: int) -> SystemRuns:

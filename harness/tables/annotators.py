@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from scorer import error_types
+from scorer import error_types, link_errors
+from scorer.metrics import METRICS
 
 from ..analysis.annotators import Agreement, AgreementReport
 from ..analysis.errors import CorpusErrors, LocatedError
@@ -25,25 +26,37 @@ _DIFFERENCES = {
     error_types.EXTRA_ENTITY: ("entity only in the second", "with"),
     error_types.DIVIDED_ENTITY: ("joined only in the first", "to"),
     error_types.CONFLATED_ENTITIES: ("joined only in the second", "to"),
+    link_errors.MISSING_BRIDGE: ("bridge only in the first", "to"),
+    link_errors.EXTRA_BRIDGE: ("bridge only in the second", "to"),
+    link_errors.MISSING_MEMBER: ("split antecedent only in the first", "includes"),
+    link_errors.EXTRA_MEMBER: ("split antecedent only in the second", "includes"),
+    link_errors.MISSING_NON_REFERRING: ("non-referring only in the first", ""),
+    link_errors.EXTRA_NON_REFERRING: ("non-referring only in the second", ""),
 }
+
+
+def _figures(agreement: Agreement) -> list[float | None]:
+    return [agreement.mention_f1, agreement.conll_f1, agreement.alpha, *agreement.links.values()]
 
 
 def agreement_tables(report: AgreementReport) -> TableSet:
     def rows(agreements: Sequence[Agreement]) -> list[list[object]]:
-        return [[*agreement.names, *agreement[1:]] for agreement in agreements]
+        return [[*agreement.names, *_figures(agreement)] for agreement in agreements]
 
-    overall = [[len(report.overall.names), *report.overall[1:]]]
+    overall = [[len(report.overall.names), *_figures(report.overall)]]
+    titles = {key: METRICS[key].title.replace(" ", "\n") for key in report.overall.links}
+    figures = _FIGURES + [Column(f"{key}_f1", title) for key, title in titles.items()]
     pair, document = text_columns("first", "second"), text_columns("document")
     tables = [
-        Table("overall", count_columns("annotators") + _FIGURES, overall, "All"),
-        Table("pairs", pair + _FIGURES, rows(report.pairs), "Pairs", labels=2),
-        Table("documents", document + _FIGURES, rows(report.documents), _DOCUMENTS),
+        Table("overall", count_columns("annotators") + figures, overall, "All"),
+        Table("pairs", pair + figures, rows(report.pairs), "Pairs", labels=2),
+        Table("documents", document + figures, rows(report.documents), _DOCUMENTS),
     ]
     note = (
         "F1 is the mean over pairs. Krippendorff's alpha uses the MASI distance, on the spans that "
         "at least two annotators marked."
     )
-    return TableSet(tables, report.signature, [note], report.warnings)
+    return TableSet(tables, report.signature, [note, *report.notes], report.warnings)
 
 
 def difference_of(error: LocatedError) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from scorer.metrics import METRICS, OPTIONAL
 from scorer.significance import MIN_DOCUMENTS
 
-from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, Pair, SystemResult
+from ..evaluation.comparison import SIGNIFICANCE_LEVEL, Comparison, LinkTest, Pair, SystemResult
 from .model import Column, Estimate, Table, TableSet, count_columns
 from .scores import DIFFERENCE, column_value, failure_notes, metric_columns
 
@@ -25,6 +26,8 @@ def comparison_tables(
     if with_pairs and comparison.pairs:
         tables.append(_pairs_table(comparison))
         notes += significance_notes(comparison.pairs)
+    if comparison.link_tests and (with_pairs or not set(chosen).isdisjoint(OPTIONAL)):
+        tables.append(_links_table(comparison.link_tests))
     return TableSet(tables, comparison.signature, notes, comparison.warnings)
 
 
@@ -76,7 +79,27 @@ def _pairs_table(comparison: Comparison) -> Table:
         test for test in (_DIFFERENCE_INTERVAL, _P) if getattr(first, test.name) is not None
     ]
     rows = [[getattr(pair, column.name) for column in columns] for pair in comparison.pairs]
-    return Table("pairs", columns, rows, "Documents won, tied and lost", labels=2)
+    units = "Pools" if _across(comparison) else "Documents"
+    return Table("pairs", columns, rows, f"{units} won, tied and lost", labels=2)
+
+
+def _across(comparison: Comparison) -> str | None:
+    return comparison.systems[0].results[0][0].settings.across_documents
+
+
+def _links_table(tests: Sequence[LinkTest]) -> Table:
+    interval = _INTERVAL._replace(title="95% interval", opens_block=False)
+    figures = [
+        column
+        for column in (Column("f1", "F1"), interval, DIFFERENCE, _P)
+        if any(getattr(test, column.name) is not None for test in tests)
+    ]
+    rows = [
+        [METRICS[test.metric].title, test.system, *(getattr(test, c.name) for c in figures)]
+        for test in tests
+    ]
+    columns = [Column("metric", "metric", "text"), _SYSTEM, *figures]
+    return Table("link_tests", columns, rows, "Beyond identity", labels=2)
 
 
 def significance_notes(pairs: Sequence[Pair]) -> list[str]:
@@ -104,6 +127,9 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     for system in systems:
         for result in chain(*system.results):
             yield from failure_notes(system.name, result)
+    yield from comparison.notes
+    if _across(comparison) == "all":
+        yield "No intervals or tests: documents that share entities cannot be resampled."
     if comparison.corpora:
         yield "Each corpus's column is CoNLL. The others are plain means over the corpora."
     if any(system.sd for system in systems):
@@ -115,5 +141,6 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     if "|seed:" in comparison.signature and first.interval is None:
         sizes = ", ".join(str(len(result.documents)) for result in first.results[0])
         rest = "2 in each corpus. They have" if comparison.corpora else "the corpus has"
-        need = f"resampling needs {MIN_DOCUMENTS} documents to be trusted, and {rest} {sizes}"
+        units = "topics" if _across(comparison) else "documents"
+        need = f"resampling needs {MIN_DOCUMENTS} {units} to be trusted, and {rest} {sizes}"
         yield f"No intervals: {need}."

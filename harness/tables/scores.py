@@ -46,7 +46,7 @@ def score_tables(result: Result, chosen: Sequence[str] = ()) -> TableSet:
         [METRICS[name].title, *(value_of(result.metrics, name, part) for part in _PARTS)]
         for name in chosen or result.metrics
     ]
-    notes = failure_notes("The response", result)
+    notes = [*failure_notes("The response", result), *result.notes]
     return TableSet([Table("metrics", columns, rows)], result.signature, notes, result.warnings)
 
 
@@ -55,6 +55,8 @@ def failure_notes(system: str, result: Result) -> list[str]:
     if failed := result.failed:
         names = ", ".join(failed[:_FAILURES_NAMED]) + ", …" * (len(failed) > _FAILURES_NAMED)
         share = f"{len(failed):,} of {len(result.documents):,} documents"
+        if result.settings.across_documents:
+            share = f"some documents of {len(failed):,} of {len(result.documents):,} pools"
         notes.append(f"{system} failed on {share}, which count as empty: {names}.")
     if repairs := [repair for document in result.documents for repair in document.repairs]:
         notes.append(f"{system} is scored after {summary(repairs)}.")
@@ -70,6 +72,7 @@ def folders_tables(datasets: PairedFolders, chosen: Sequence[str] = ()) -> Table
     ]
     table = Table("datasets", [Column("dataset", "dataset", "text"), *columns], rows)
     notes = [note for item in datasets.results.items() for note in failure_notes(*item)]
+    notes += [f"{name}: {n}" for name, result in datasets.results.items() for n in result.notes]
     return TableSet([table], datasets.signature, notes, datasets.warnings)
 
 

@@ -13,10 +13,10 @@ from .names import JSON, TOKENS, unpacked_name
 # Where two formats fit a file, the earlier one is taken.
 _MODULES = (
     "conllu_format",
-    "universal_anaphora_format",
     "conll2012",
     "crac",
     "brat",
+    "universal_anaphora_format",
     "scico",
     "json_dialects",
 )
