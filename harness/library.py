@@ -14,7 +14,7 @@ from scorer import Document, InputError
 from scorer.formats.lines import FilePath
 from scorer.formats.reading import Documents
 from scorer.problems import Log
-from scorer.settings import Average, Heads, Match, Settings, Zeros
+from scorer.settings import Across, Average, Heads, Match, Settings, Zeros
 
 from .corpora.named import SAMPLE
 from .corpora.several import corpora_named
@@ -60,6 +60,9 @@ def compare(
     by: By | None = None,
     save: FilePath | None = None,
     repair: bool = False,
+    split_antecedents: bool = False,
+    deixis: bool = False,
+    across_documents: Across | None = None,
 ) -> Comparison:
     """Run systems on annotated corpora, score them, and test their differences.
 
@@ -87,6 +90,10 @@ def compare(
         by: The breakdown that `harness.breakdown` will be asked for.
         save: A `.json` path at which to store the counts, for use as a system later.
         repair: Whether a language model's answers are first aligned to the key's words.
+        split_antecedents: Whether the members of groups are scored too, as in `scorer.score`.
+        deixis: Whether discourse deixis is scored in place of the other entities.
+        across_documents: "all" or "topic", as in `scorer.score`. Resolvers still get one document
+            at a time.
 
     Returns:
         Each system's figures, with the tests, a signature and any warnings.
@@ -98,8 +105,9 @@ def compare(
     specs: Any = [systems] if is_single else systems
     if mentions not in ("detected", "gold"):
         raise InputError(f"mentions is {mentions!r}. Choose from detected, gold.")
+    scoring = Settings(match, singletons, zeros, heads, average, trait_of(by))
     settings = RunSettings(
-        Settings(match, singletons, zeros, heads, average, trait_of(by)),
+        scoring.extended(split_antecedents, deixis, across_documents),
         trees,
         None if parser is None else pinned(parser),
         mentions == "gold",
@@ -113,10 +121,11 @@ def compare(
     def open_evaluator(key: Documents, settings: RunSettings) -> nullcontext[Evaluator]:
         return nullcontext(Evaluator(key, settings, executor))
 
-    return run_experiment(specs, _corpora(corpus), settings, config, open_evaluator, save)
+    corpora = _corpora(corpus, whole_folders=bool(across_documents))
+    return run_experiment(specs, corpora, settings, config, open_evaluator, save)
 
 
-def _corpora(given: Any) -> Mapping[str, Documents]:
+def _corpora(given: Any, whole_folders: bool) -> Mapping[str, Documents]:
     """Return the corpora by name. Paths are a corpus each, and documents together are one."""
     if isinstance(given, Mapping):
         return given
@@ -124,7 +133,7 @@ def _corpora(given: Any) -> Mapping[str, Documents]:
     rest: Iterator[Any] = iter([given] if is_single else given)
     first = list(islice(rest, 1))
     if first and isinstance(first[0], str | os.PathLike):
-        return corpora_named([*first, *rest])
+        return corpora_named([*first, *rest], whole_folders)
     return {"corpus": chain(first, rest)}
 
 

@@ -48,7 +48,8 @@ def diff(
 ) -> None:
     """List each disagreement between two files, with its place and context.
 
-    Singletons count, and spans must be the same unless --match says otherwise.
+    Singletons, bridges and split antecedents count, and spans must be the same unless --match says
+    otherwise.
 
     \b
     Example:
@@ -57,7 +58,7 @@ def diff(
 
     scoring = replace(settings.scoring, match=settings.scoring.match or "exact", singletons=True)
     with open_evaluator(first, replace(settings, scoring=scoring)) as run:
-        analysis = find_errors(run, [Predictions(second)])
+        analysis = find_errors(run, [Predictions(second)], links=True)
     records = [
         error.to_dict() | {"type": difference_of(error)} for error in in_text_order(analysis)
     ]

@@ -25,10 +25,12 @@ _Baseline = Annotated[
 ]
 
 
+@options.with_extensions
 @options.with_evaluation_settings
 def compare(
     names: options.SystemsArgument,
     settings: RunSettings,
+    extensions: options.Extensions,
     corpora: options.CorporaOption = None,
     format: options.FormatOption = "table",
     metrics: options.MetricsOption = None,
@@ -57,8 +59,9 @@ def compare(
       harness compare sieve 'mine=runs/seed-*/{corpus}.conllu' --corpus keys --format latex
     """
 
-    chosen, keys = options.metric_names(metrics), named_corpora(corpora)
-    settings = replace(settings, scoring=replace(settings.scoring, by=trait_of(by)))
+    scoring = replace(settings.scoring, by=trait_of(by)).extended(*extensions)
+    chosen, settings = options.metric_names(metrics), replace(settings, scoring=scoring)
+    keys = named_corpora(corpora, whole_folders=bool(scoring.across_documents))
     tests = SignificanceConfig(seed if significance else None, baseline, pairs)
     settings, save = replace(settings, dry_run=dry_run), None if dry_run else save
     with open_runner(settings) as runner:
@@ -74,8 +77,8 @@ def compare(
         wanted = [name.strip() for name in columns.split(",")]
         tables = replace(tables, tables=[first.select_columns(wanted), *rest])
     if format == "latex":
-        is_tested = significance and bool(comparison.pairs)
-        tables = replace(tables, citations=citations(chosen, keys.values(), is_tested))
+        is_tested = any(pair.p_value is not None for pair in comparison.pairs)
+        tables = replace(tables, citations=citations(chosen, keys.values(), is_tested, scoring))
     show_scores(comparison, tables.with_notes(sample_notes(corpora)), format, by, chosen, digits)
 
 

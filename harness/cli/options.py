@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from typer import Argument, Option
 
@@ -12,7 +12,7 @@ from scorer import InputError
 from scorer.formats.table import FORMATS
 from scorer.metrics import METRICS
 from scorer.problems import quoted
-from scorer.settings import Average, Heads, Match, Settings, Zeros
+from scorer.settings import Across, Average, Heads, Match, Settings, Zeros
 
 from ..evaluation.breakdowns import By
 from ..pipeline.settings import RunSettings
@@ -195,12 +195,45 @@ def _evaluation_settings(
     return replace(settings, scoring=scoring, repair=repair)
 
 
+class Extensions(NamedTuple):
+    """The options for scoring more than identity within documents, as `Settings.extended` takes."""
+
+    split_antecedents: bool
+    deixis: bool
+    across_documents: Across | None
+
+
+def _extensions(
+    split_antecedents: Annotated[
+        bool, Option("--split-antecedents", help="Score the members of groups too. Implies -s.")
+    ] = False,
+    deixis: Annotated[
+        bool, Option("--deixis", help="Score discourse deixis in place of the other entities.")
+    ] = False,
+    across_documents: Annotated[
+        Across | None,
+        Option("--across-documents", help="Score all documents as one, or those of each topic."),
+    ] = None,
+) -> Extensions:
+    return Extensions(split_antecedents, deixis, across_documents)
+
+
+with_extensions = option_group("extensions", _extensions)
+
+
+@with_extensions
 @with_scoring_settings
 def _annotation_settings(
-    scoring: Settings, input_format: InputFormatOption = None, strict: StrictOption = False
+    scoring: Settings,
+    extensions: Extensions,
+    input_format: InputFormatOption = None,
+    strict: StrictOption = False,
 ) -> RunSettings:
     return RunSettings(
-        scoring, strict=strict, key_format=input_format, response_format=input_format
+        scoring.extended(*extensions),
+        strict=strict,
+        key_format=input_format,
+        response_format=input_format,
     )
 
 

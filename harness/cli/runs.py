@@ -69,9 +69,11 @@ def open_evaluator(corpus: Documents, settings: RunSettings) -> Iterator[Evaluat
         yield run
 
 
-def named_corpora(corpora: Sequence[str] | None) -> dict[str, FilePath]:
+def named_corpora(
+    corpora: Sequence[str] | None, whole_folders: bool = False
+) -> dict[str, FilePath]:
     """Return the values of `--corpus` by name. The default is the bundled sample."""
-    return corpora_named(corpora or [SAMPLE])
+    return corpora_named(corpora or [SAMPLE], whole_folders)
 
 
 def sample_notes(corpora: Sequence[str] | None) -> list[str]:

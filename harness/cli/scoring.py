@@ -24,11 +24,13 @@ from . import options
 from .printing import progress_bar, report_repairs, show, show_scores
 
 
+@options.with_extensions
 @options.with_scoring_settings
 def score(
     key: Annotated[str, Argument(metavar="KEY", help="The gold file or folder; - is stdin.")],
     response: Annotated[str, Argument(metavar="RESPONSE", help="The system's file or folder.")],
     scoring: Settings,
+    extensions: options.Extensions,
     format: options.FormatOption = "table",
     metrics: options.MetricsOption = None,
     by: options.ByOption = None,
@@ -47,7 +49,7 @@ def score(
     Example:
       harness score gold.conllu out.conllu --by genre
     """
-    chosen = options.metric_names(metrics)
+    chosen, scoring = options.metric_names(metrics), scoring.extended(*extensions)
     score_pair: Callable[..., scorer.Result] = partial(
         scorer.score,
         **vars(replace(scoring, by=trait_of(by))),
@@ -57,7 +59,7 @@ def score(
         key_format=key_format,
         response_format=response_format,
     )
-    if _are_datasets(Path(key), Path(response)):
+    if not scoring.across_documents and _are_datasets(Path(key), Path(response)):
         if by:
             raise scorer.InputError("--by needs two files. Two folders give a row per dataset.")
         with progress_bar([key]) as progress:
@@ -74,7 +76,9 @@ def score(
     report_repairs(response, result.repairs)
     tables = score_tables(result, chosen)
     if format == "latex":
-        tables = replace(tables, citations=citations(chosen or result.metrics, [key]))
+        tables = replace(
+            tables, citations=citations(chosen or result.metrics, [key], scoring=scoring)
+        )
     show_scores(result, tables, format, by, chosen, digits)
 
 

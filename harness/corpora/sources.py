@@ -10,10 +10,11 @@ from typing import NamedTuple, TypeAlias
 
 from scorer import Document, InputError
 from scorer.document import Chunk
-from scorer.formats import conll2012, conllu
+from scorer.formats import conll2012, conllu, universal_anaphora
 from scorer.formats.conllu_lines import one_line
 from scorer.formats.folders import files_in, is_folder
-from scorer.formats.lines import STDIN, FilePath, display_name, read_lines
+from scorer.formats.format import InputFile
+from scorer.formats.lines import BYTE_ORDER_MARK, STDIN, FilePath, display_name, read_lines
 from scorer.formats.names import CONLLU, CRAC_TEXT, stem
 from scorer.formats.reading import Documents, empty_file, open_lines, read_annotated, read_documents
 from scorer.formats.table import format_by_name
@@ -70,6 +71,8 @@ def _sources(path: FilePath, log: Log) -> Iterator[Source]:
         return chunks_of(content, name) if format == CONLLU else read_documents(path, log)
     lines = read_lines(path)
     first = list(islice(lines, _SNIFFED_LINES))
+    if first and universal_anaphora.HEADER.match(first[0].removeprefix(BYTE_ORDER_MARK)):
+        return universal_anaphora.read(InputFile(chain(first, lines), name, log))
     if _is_conllu(first) and (format is None or open_lines(path)[0] == CONLLU):
         return chunks_of(chain(first, lines), name)
     if format is None and (_JSON.match("".join(first)) or any(map(conll2012.BEGIN.match, first))):

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from scorer import Document, InputError
 from scorer.fingerprint import digest
-from scorer.formats.reading import read_documents
+from scorer.formats.reading import as_one_corpus, read_documents
 from scorer.formats.table import BY_CHARACTERS
 from scorer.pairing import MissingDocument, pair_allowing_missing, pair_documents
 from scorer.problems import BufferedLog, Log, Place, quoted, suggestion
@@ -178,7 +178,8 @@ class Run:
         keys = (source for source in sources if isinstance(source, Document))
         pairs: Iterable[tuple[Document, Document | MissingDocument]] | None
         if not (pairs := paired_answers(keys, path, format, log) if self.settings.repair else None):
-            pairs = pair_allowing_missing(map(_stub, sources), read_predictions(path, log, format))
+            file = as_one_corpus(path) if self.settings.scoring.across_documents else path
+            pairs = pair_allowing_missing(map(_stub, sources), read_predictions(file, log, format))
         for _, predicted in pairs:
             if isinstance(predicted, MissingDocument):
                 predicted.report(self.settings.keep_going, log)
