@@ -45,6 +45,7 @@ nav:
       - tutorials/resolving.md
   - Evaluating:
       - scoring.md
+      - anaphora.md
       - formats.md
       - comparing.md
       - analysing.md
