@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from scorer import Mention
 from scorer.formats import conll2012, conllu_writer, jsonl
-from scorer.formats.conllu_format import as_conllu
+from scorer.formats.conllu_format import as_conllu, link_items
 from scorer.formats.conllu_lines import chunk_of
 from scorer.formats.names import stem
 
@@ -47,10 +47,11 @@ def _as_jsonl(prepared: PreparedDocument, output: Output) -> str:
 
 def _as_conllu(prepared: PreparedDocument, output: Output) -> str:
     passes = {output.response_mentions.get(m, m).nodes: rule for m, rule in output.passes.items()}
+    style = conllu_writer.default_style(lambda annotation: passes.get(annotation.nodes, ""))
     return conllu_writer.write(
         prepared.document.chunk or chunk_of(prepared.parsed),
         output.response,
-        conllu_writer.default_style(lambda annotation: passes.get(annotation.nodes, "")),
+        style._replace(items=link_items(output.response)),
     )
 
 

@@ -120,6 +120,12 @@ class Resolution:
         quotations: The document's quoted speech in text order, with its speakers.
         sureness: For a mention, the probability that it is the one whom its entity is named for.
             Unlike its score, this allows for every link on the way to that name.
+        bridges: A link from each bridging anaphor to its antecedent, as from "the roof" to "the
+            house". Both must be in `entities`.
+        split_antecedents: A link from a group's mention to one of each of its members, as from
+            "they" to "Ada" and to "Bo". All must be in `entities`.
+        non_referring: Expressions that refer to nothing. They must not be in `entities`.
+        deixis: The entities of discourse deixis, each of a passage and what refers to it.
     """
 
     entities: Sequence[Collection[Mention]]
@@ -132,6 +138,10 @@ class Resolution:
     repairs: Sequence[Repair] = ()
     quotations: Sequence[Quotation] = ()
     sureness: Mapping[Mention, float] = field(default_factory=dict)
+    bridges: Sequence[Link] = ()
+    split_antecedents: Sequence[Link] = ()
+    non_referring: Collection[Mention] = frozenset()
+    deixis: Sequence[Collection[Mention]] = ()
 
     @classmethod
     def from_links(

@@ -11,6 +11,8 @@ Heads: TypeAlias = Literal["auto", "declared", "tree"]
 Average: TypeAlias = Literal["corpus", "documents"]
 Across: TypeAlias = Literal["all", "topic"]
 Trait: TypeAlias = Literal["head-tag", "mention-length", "entity-size", "distance"]
+# The options that go beyond identity within a document, as signatures and stored runs name them.
+EXTENSIONS = "split-antecedents", "deixis", "across-documents"
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,5 @@ class Settings:
     @property
     def extensions(self) -> dict[str, str]:
         """Those of the options of `extended` that are in use, as a signature names them."""
-        parts = {
-            "split-antecedents": "yes" * self.split_antecedents,
-            "deixis": "yes" * self.deixis,
-            "across-documents": self.across_documents,
-        }
-        return {name: value for name, value in parts.items() if value}
+        values = "yes" * self.split_antecedents, "yes" * self.deixis, self.across_documents
+        return {name: value for name, value in zip(EXTENSIONS, values, strict=True) if value}

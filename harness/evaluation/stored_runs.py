@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from io import BufferedIOBase
 from pathlib import Path
@@ -19,6 +19,7 @@ from scorer.problems import Place, quoted
 from scorer.repair.record import Repair
 from scorer.result import DocumentScore
 from scorer.schema import StoredFormat
+from scorer.settings import EXTENSIONS
 
 from .evaluator import Evaluator
 from .run_schema import StoredCorpus, StoredResult, StoredRun
@@ -40,6 +41,7 @@ def _conditions(evaluator: Evaluator) -> dict[str, str]:
         "mentions": inputs.get("mentions", "detected"),
         "trees": inputs.get("trees", "none"),
         "parser": inputs.get("parser", "none") if evaluator.settings.parser else "none",
+        **scoring.extensions,
     }
 
 
@@ -92,7 +94,7 @@ def _run_result(stored: StoredResult, evaluator: Evaluator) -> RunResult:
         )
         for document in stored.documents
     ]
-    result = Result(evaluator.scoring, documents, stored.inputs)
+    result = Result(evaluator.scoring, documents, stored.inputs, notes=evaluator.notes)
     return RunResult(result, stored.conll_other_singletons, None)
 
 
@@ -110,17 +112,25 @@ class StoredSystem(NamedTuple):
         if by := evaluator.scoring.by:
             cause = f"a stored run has no mentions, so it cannot be broken down by {by}."
             raise InputError(cause, Place(self.path))
+        conditions = _conditions(evaluator)
+        # These come first, since they change the key's hash too.
+        self._check_conditions(self.corpora[0], conditions, EXTENSIONS)
         index = self._corpus_index(corpus, evaluator)
-        stored = self.corpora[index].conditions
-        for name, value in _conditions(evaluator).items():
-            if stored.get(name) != value:
-                cause = f"this run was stored with other settings: {name} {stored.get(name)}"
-                raise InputError(f"{cause}, not {value}. Give the same options.", Place(self.path))
+        self._check_conditions(self.corpora[index], conditions, conditions)
         for run in self.runs:
             if (count := len(run[index].documents)) != evaluator.documents:
                 cause = f"it has {count} documents of {evaluator.documents}"
                 raise _FORMAT.damaged(cause, Place(self.path))
         return [_run_result(run[index], evaluator) for run in self.runs]
+
+    def _check_conditions(
+        self, corpus: StoredCorpus, conditions: Mapping[str, str], names: Iterable[str]
+    ) -> None:
+        for name in names:
+            stored, value = corpus.conditions.get(name, "no"), conditions.get(name, "no")
+            if stored != value:
+                cause = f"this run was stored with other settings: {name} {stored}, not {value}."
+                raise InputError(f"{cause} Give the same options.", Place(self.path))
 
     def _corpus_index(self, name: str, evaluator: Evaluator) -> int:
         """Find the stored corpus with the evaluator's key. If several have it, the name decides."""

@@ -1,5 +1,6 @@
 """A resolver's entry in the cache."""
 
+from collections.abc import Iterable
 from itertools import chain
 from typing import Annotated
 
@@ -24,6 +25,10 @@ class CachedResolution(Struct, kw_only=True):
     scores: list[tuple[Count, Proportion]]
     headless: list[Count]
     repairs: list[Repair] = []
+    bridges: list[tuple[Count, Count, str, str]] = []
+    split_antecedents: list[tuple[Count, Count, str, str]] = []
+    non_referring: list[Count] = []
+    deixis: list[NonEmpty[Count]] = []
     # Each mention's nodes and head.
     mentions: list[tuple[NonEmpty[Count], Count]]
     # The time that the resolver took.
@@ -35,7 +40,9 @@ class CachedResolution(Struct, kw_only=True):
             *self.entities,
             self.hidden,
             self.headless,
-            *(link[:2] for link in self.links),
+            self.non_referring,
+            *self.deixis,
+            *(link[:2] for link in (*self.links, *self.bridges, *self.split_antecedents)),
             (row[0] for row in (*self.decisions, *rejected, *self.features, *self.scores)),
         )
         if max(indices, default=-1) >= len(self.mentions):
@@ -49,12 +56,14 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
     def number(mention: Mention) -> int:
         return numbers.setdefault(mention, len(numbers))
 
+    def encoded(links: Iterable[Link]) -> list[tuple[int, int, str, str]]:
+        return [
+            (number(m), number(antecedent), rule, str(why)) for m, antecedent, rule, why in links
+        ]
+
     return CachedResolution(
         entities=[list(map(number, entity)) for entity in resolution.entities],
-        links=[
-            (number(mention), number(antecedent), rule, str(evidence))
-            for mention, antecedent, rule, evidence in resolution.links
-        ],
+        links=encoded(resolution.links),
         hidden=list(map(number, resolution.hidden)),
         decisions=[
             (number(mention), rule, str(note), [(number(m), str(why)) for m, why in rejected])
@@ -64,6 +73,10 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
         scores=[(number(m), float(score)) for m, score in resolution.scores.items()],
         headless=list(map(number, resolution.headless)),
         repairs=list(resolution.repairs),
+        bridges=encoded(resolution.bridges),
+        split_antecedents=encoded(resolution.split_antecedents),
+        non_referring=list(map(number, resolution.non_referring)),
+        deixis=[list(map(number, entity)) for entity in resolution.deixis],
         # Last, when every mention has its number.
         mentions=[(list(map(int, nodes)), int(head)) for nodes, head in numbers],
         seconds=seconds,
@@ -73,9 +86,13 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
 def decode_resolution(entry: CachedResolution) -> Resolution:
     """The inverse of `encode_resolution`."""
     mentions = [Mention(tuple(nodes), head) for nodes, head in entry.mentions]
+
+    def decoded(links: Iterable[tuple[int, int, str, str]]) -> list[Link]:
+        return [Link(mentions[i], mentions[j], rule, why) for i, j, rule, why in links]
+
     return Resolution(
         [[mentions[i] for i in entity] for entity in entry.entities],
-        [Link(mentions[i], mentions[j], rule, why) for i, j, rule, why in entry.links],
+        decoded(entry.links),
         {mentions[i] for i in entry.hidden},
         [
             Decision(mentions[i], rule, note, [(mentions[j], why) for j, why in rejected])
@@ -85,4 +102,8 @@ def decode_resolution(entry: CachedResolution) -> Resolution:
         {mentions[i]: score for i, score in entry.scores},
         {mentions[i] for i in entry.headless},
         entry.repairs,
+        decoded(entry.bridges),
+        decoded(entry.split_antecedents),
+        {mentions[i] for i in entry.non_referring},
+        [[mentions[i] for i in entity] for entity in entry.deixis],
     )

@@ -18,6 +18,7 @@ from ..plugins.output import Output
 from ..plugins.resolver import Resolver
 from .cache import Cache, cache_key, document_content
 from .cached_resolution import CachedResolution, decode_resolution, encode_resolution
+from .other_links import linked_mentions, with_other_links
 from .settings import RunSettings
 from .strip_gold import gold_mentions, strip_gold, word_nodes
 
@@ -78,14 +79,15 @@ class ResolverInput:
             for m in entity
         ]
         response = replace(self.document.with_annotations(annotations), repairs=resolution.repairs)
+        response = with_other_links(response, resolution, final, self._number)
         return Output(system, self.document, response, resolution, final, seconds)
 
 
 def _visible(resolution: Resolution, given: Detection) -> list[list[Mention]]:
     """Leave out hidden mentions, and optional ones that were not linked to anything."""
-    hidden = set(resolution.hidden)
+    hidden, unlinked = set(resolution.hidden), given.optional - linked_mentions(resolution)
     entities = ([m for m in entity if m not in hidden] for entity in resolution.entities)
-    return [entity for entity in entities if len(entity) != 1 or entity[0] not in given.optional]
+    return [entity for entity in entities if len(entity) != 1 or entity[0] not in unlinked]
 
 
 def run_resolver(

@@ -1,7 +1,7 @@
 """Checking a resolver's result against the contract."""
 
 from collections.abc import Collection, Mapping, Set
-from itertools import pairwise
+from itertools import chain, pairwise
 from numbers import Real
 
 from resolvers import Decision, Link, Mention, Resolution
@@ -15,17 +15,13 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
     if not all(isinstance(part, Collection) for part in parts):
         return "entities, links, hidden and decisions must be lists or other collections"
     entity_of: dict[Mention, int] = {}
-    spans = set()
+    spans: set[object] = set()
     for number, entity in enumerate(resolution.entities):
         if isinstance(entity, Mention) or not isinstance(entity, Collection) or not entity:
             return f"entity {number + 1} is not a collection of one or more mentions"
         for mention in entity:
-            if not isinstance(mention, Mention) or not isinstance(mention.nodes, tuple):
-                return f"{mention!r} is not a Mention with a tuple of nodes"
-            if mention not in supplied and not _is_valid(mention, size):
-                return f"{mention!r} needs rising word positions under {size}, its head among them"
-            if mention.nodes in spans:
-                return f"the span of {mention!r} is given twice"
+            if fault := _fault_of_mention(mention, size, supplied, spans):
+                return fault
             spans.add(mention.nodes)
             entity_of[mention] = number
     for link in resolution.links:
@@ -42,7 +38,44 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
             return f"{mention!r} has a score, but is in no entity"
         if not (isinstance(score, Real) and 0 <= float(score) <= 1):
             return f"the score {score!r} of {mention!r} is not a number from 0 to 1"
+    return _fault_beyond_identity(resolution, size, entity_of)
+
+
+def _fault_beyond_identity(
+    resolution: Resolution, size: int, entity_of: Mapping[Mention, int]
+) -> str | None:
+    links = resolution.bridges, resolution.split_antecedents
+    parts = *links, resolution.non_referring, resolution.deixis
+    if not all(isinstance(part, Collection) for part in parts):
+        return "bridges, split_antecedents, non_referring and deixis must be collections"
+    for link in chain(*links):
+        if not isinstance(link, Link) or not isinstance(link.rule, str):
+            return f"{link!r} is not a Link with a string for its rule"
+        if link.mention not in entity_of or link.antecedent not in entity_of:
+            return f"the bridge or split antecedent of {link.mention!r} has a mention in no entity"
+    if not all(isinstance(entity, Collection) and entity for entity in resolution.deixis):
+        return "each entity of deixis must be a collection of one or more mentions"
+    # The spans that are taken: a mention of deixis may be in an ordinary entity too.
+    referring = {mention.nodes for mention in entity_of} if resolution.non_referring else set()
+    for mentions, spans in (
+        (resolution.non_referring, referring),
+        (chain(*resolution.deixis), set()),
+    ):
+        for mention in mentions:
+            if fault := _fault_of_mention(mention, size, frozenset(), spans):
+                return fault
+            spans.add(mention.nodes)
     return None
+
+
+def _fault_of_mention(
+    mention: object, size: int, supplied: Set[Mention], spans: Set[object]
+) -> str | None:
+    if not isinstance(mention, Mention) or not isinstance(mention.nodes, tuple):
+        return f"{mention!r} is not a Mention with a tuple of nodes"
+    if mention not in supplied and not _is_valid(mention, size):
+        return f"{mention!r} needs rising word positions under {size}, its head among them"
+    return f"the span of {mention!r} is given twice" if mention.nodes in spans else None
 
 
 def _is_valid(mention: Mention, size: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..document import SPLIT_ANTECEDENT, Annotation, Chunk, Document, EntityLink, Node
+from ..links import bridges_of, located_links
 from ..problems import CollectingLog
 from . import conllu, conllu_writer
 from .conllu_lines import chunk_of
@@ -24,7 +25,9 @@ def as_conllu(document: Document, number: int) -> str:
     chunk = document.chunk
     original = conllu.parse(chunk, CollectingLog()) if chunk else document
     reverted = replace(
-        document, annotations=original.annotations, entity_links=original.entity_links
+        document.with_annotations(original.annotations),
+        entity_links=original.entity_links,
+        format=original.format,
     )
     if not chunk or reverted != original:
         return with_entities_of(document, chunk_of(document), number)
@@ -44,12 +47,18 @@ def with_entities_of(document: Document, chunk: Chunk, number: int) -> str:
         style = _original_style(document.entity_fields)
     else:
         document, style = _with_new_ids(document, number), conllu_writer.default_style()
-    return conllu_writer.write(chunk, document, style._replace(items=_link_items(document)))
+    return conllu_writer.write(chunk, document, style._replace(items=link_items(document)))
 
 
 def _with_new_ids(document: Document, number: int) -> Document:
-    """In CorefUD an id names one entity in the whole file, so it holds the document's number."""
-    ids = {old: f"d{number}.e{new}" for new, old in enumerate(document.entity_ids, 1)}
+    """In CorefUD an id names one entity in the whole file, so it holds the document's number.
+
+    In a document with a topic, the ids hold across documents already.
+    """
+    ids = {
+        old: conllu_writer.as_field(old) if document.topics else f"d{number}.e{new}"
+        for new, old in enumerate(document.entity_ids, 1)
+    }
     annotations = [a._replace(entity=ids[a.entity]) for a in document.annotations]
     links = [
         link._replace(antecedent=ids[link.antecedent], anaphor=ids[link.anaphor])
@@ -86,24 +95,28 @@ def intact_links(document: Document) -> Sequence[EntityLink]:
     return [k for k in links if k not in broken and (k.kind, k.anaphor) not in incomplete]
 
 
-def _link_items(document: Document) -> dict[Node, list[str]]:
+def link_items(document: Document) -> dict[Node, list[str]]:
     """Return the links as items of MISC, each on the first node of a mention of its anaphor."""
-    by_line = {(a.entity, a.line): a.nodes[0] for a in document.annotations}
-    by_entity = {a.entity: a.nodes[0] for a in reversed(document.annotations)}
     values: dict[tuple[Node, str], list[str]] = {}
-    for kind, antecedent, anaphor, relation, line in intact_links(document):
-        node = by_line.get((anaphor, line), by_entity[anaphor])
-        value = f"{antecedent}<{anaphor}:{relation}".removesuffix(":")
-        values.setdefault((node, kind), []).append(value)
+    for link in located_links(replace(document, entity_links=intact_links(document))):
+        value = f"{link.antecedent}<{link.anaphor}:{link.relation}".removesuffix(":")
+        values.setdefault((link.anaphor_nodes[0], link.kind), []).append(value)
     items: dict[Node, list[str]] = {}
     for (node, kind), links in values.items():
         items.setdefault(node, []).append(f"{kind}={','.join(links)}")
     return items
 
 
-def _respelt_types(document: Document) -> dict[str, int]:
+def _alterations(document: Document) -> dict[str, int]:
     types = (a.type for a in document.annotations if a.type and not a.bracket)
-    return {"spellings of types": sum(conllu_writer.as_field(type) != type for type in types)}
+    # CorefUD names only the antecedent's entity, and has no place for non-referring expressions.
+    by_entity = [link._replace(antecedent_nodes=()) for link in intact_links(document)]
+    kept = bridges_of(replace(document, entity_links=by_entity))
+    return {
+        "spellings of types": sum(conllu_writer.as_field(type) != type for type in types),
+        "exact antecedents of bridges": len(bridges_of(document).items() - kept.items()),
+        "changes of topic within a document": len(document.topics[1:]),
+    }
 
 
 FORMATS = [
@@ -113,8 +126,8 @@ FORMATS = [
         extensions=(".conllu",),
         recognises=_FIRST_WORD.match,
         write=text_writer(as_conllu, conllu_writer.concatenate),
-        holds=~(Holds.CROSSING | Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS),
-        alters=_respelt_types,
+        holds=~(Holds.CROSSING | Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS | Holds.OTHER_ANAPHORA),
+        alters=_alterations,
         in_columns=True,
     )
 ]

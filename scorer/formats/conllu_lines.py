@@ -16,6 +16,7 @@ def chunk_of(document: Document) -> Chunk:
     """Return CoNLL-U lines for the words, trees and empty nodes, without any coreference."""
     lines = [f"# newdoc id = {one_line(document.id)}" if document.id else "# newdoc"]
     lines += [f"# meta::genre = {one_line(document.genre)}"] if document.genre else []
+    lines += [f"# meta::topic = {one_line(topic)}" for _, topic in document.topics[:1]]
     zeros: dict[tuple[int, int], list[Node]] = {}
     for node in document.empty_nodes or ():
         zeros.setdefault((document.sentence_of(node), int(node // 1)), []).append(node)

@@ -43,6 +43,10 @@ class Holds(Flag):
     UD_FIELDS = auto()
     # The rest of CoNLL-2012: parses, senses, named entities and arguments.
     OTHER_COLUMNS = auto()
+    # Non-referring expressions, discourse deixis and minimal spans of several words.
+    OTHER_ANAPHORA = auto()
+    # A topic for each document, and entity ids that hold across documents.
+    TOPICS = auto()
 
 
 class ReadOptions(NamedTuple):

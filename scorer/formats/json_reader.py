@@ -33,6 +33,8 @@ class Dialect:
     fields: tuple[str, ...] = ("clusters",)
     # A further test of a record, where other formats have the marker too.
     confirms: Callable[[Record], bool] = lambda _: True
+    # Whether other keys that look like clusters may be taken in place of the usual ones.
+    seeks_field: bool = True
 
     def __call__(self, file: InputFile) -> Iterator[Document]:
         return self.documents(records(file.lines, file.name, file.log), file)
@@ -42,6 +44,7 @@ class Dialect:
             return
         unread = chain([first], unread)
         chosen, end_included = file.options
+        chosen = chosen or (None if self.seeks_field else self.fields[0])
         field = chosen or _clusters_field(first, self.fields, file.is_key)
         if self.marker == TOKENS and end_included is None:
             end_included, unread = _find_inclusion(unread, field)
@@ -55,7 +58,9 @@ class Dialect:
                         record.place,
                     )
                 parsed = self.parse(record, field, bool(end_included))
-                for number, document in enumerate([parsed] if isinstance(parsed, Document) else parsed):
+                for number, document in enumerate(
+                    [parsed] if isinstance(parsed, Document) else parsed
+                ):
                     unread_keys = {} if number else record.unread
                     yield replace(document, unread={**unread_keys, **document.unread})
             except InputError as error:

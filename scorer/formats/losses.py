@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ..document import Document
+from ..links import words_in
 from . import conll2012, conllu
 from .format import JOINED_WORDS, Format, Holds, joined_words
 
@@ -13,7 +14,7 @@ Losses = Counter[str]
 # The comments, bracket fields and items of MISC that a `Document` has fields for.
 _KNOWN_COMMENTS = frozenset(
     {"newdoc", "doc_id", "global.Entity", "text", "speaker"}
-    | {"sent_id", "addressee", "newpar", "meta::genre"}
+    | {"sent_id", "addressee", "newpar", "meta::genre", "meta::topic"}
 )
 _KNOWN_FIELDS = ("eid", "GRP", "etype", "head")
 _KNOWN_ITEMS = ("Entity=", "Bridge=", "SplitAnte=", "coref_chains=", "SpaceAfter=")
@@ -43,6 +44,11 @@ def _declared_heads(document: Document) -> int:
     return sum(a.head is not None and len(a.nodes) > 1 for a in document.annotations)
 
 
+def _minimal_spans(document: Document) -> int:
+    """Count those that are neither a head nor the whole mention."""
+    return sum(1 < len(a.minimal) < len(words_in(a.nodes)) for a in document.annotations)
+
+
 def _morphology(document: Document) -> int:
     cells = (row.split("\t") for row in document.rows)
     return sum({lemma, upos, feats} != {"_"} for _, _, lemma, upos, _, feats, *_ in cells)
@@ -64,7 +70,8 @@ def _comments(document: Document) -> int:
     return bool(document.genre) + sum(known) + sum(others)
 
 
-def _other_fields(document: Document) -> int:
+def other_fields(document: Document) -> int:
+    """Count the values in brackets that are no id, type or head."""
     names = document.entity_fields.split("-")
     return sum(
         bool(value) and name not in _KNOWN_FIELDS
@@ -90,6 +97,10 @@ _KINDS: list[tuple[Holds, str, Callable[[Document], int]]] = [
     (Holds.UD_FIELDS, "multiword tokens", lambda d: len(d.multiword_tokens)),
     (Holds.UD_FIELDS, "items of DEPS and MISC", _other_items),
     (Holds.UD_FIELDS, "sentence ids and other comments", _comments),
-    (Holds.UD_FIELDS, "further fields of mentions", _other_fields),
+    (Holds.UD_FIELDS, "further fields of mentions", other_fields),
     (Holds.OTHER_COLUMNS, "values in parse and other columns", conll2012.other_values),
+    (Holds.OTHER_ANAPHORA, "non-referring expressions", lambda d: len(d.non_referring)),
+    (Holds.OTHER_ANAPHORA, "mentions of discourse deixis", lambda d: len(d.deixis)),
+    (Holds.OTHER_ANAPHORA, "minimal spans", _minimal_spans),
+    (Holds.TOPICS, "topics, with any links between documents", lambda d: len(d.topics)),
 ]

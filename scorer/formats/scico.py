@@ -56,4 +56,6 @@ def _is_scico(record: Record) -> bool:
     return False
 
 
-FORMATS = [Format(SCICO, Dialect("mentions", _documents, ("mentions",), confirms=_is_scico))]
+FORMATS = [
+    Format(SCICO, Dialect("mentions", _documents, ("mentions",), _is_scico, seeks_field=False))
+]

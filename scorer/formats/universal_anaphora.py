@@ -4,7 +4,8 @@ The lines are turned into plain CoNLL-U, which gives the words, trees and commen
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
@@ -33,6 +34,7 @@ LAYERS = IDENTITY, BRIDGING, DEIXIS = "IDENTITY", "BRIDGING", "DISCOURSE_DEIXIS"
 COLUMNS = (*CONLLU_COLUMNS, *LAYERS, "REFERENCE", "NOM_SEM")
 HEADER = re.compile(rf"#\s*global\.columns\s*=.*\b({'|'.join(LAYERS)})\b")
 NON_REFERRING = "-Pseudo"
+_KNOWN_FIELDS = "EntityID", "MarkableID", "Min", "ElementOf", "EntityType"
 _NODE_ID = re.compile(r"([0-9]{1,9})(\.[0-9]{1,9}|-[0-9]{1,9})?")
 _WORD_NUMBER = re.compile(r"(?:^|(?<=\|))[0-9]{1,9}|(?<=[0-9]-)[0-9]{1,9}$")
 # An opening with its fields, or a closing, which may name its mention.
@@ -101,15 +103,22 @@ def _document(chunk: Chunk, columns: Sequence[str], log: Log) -> Document:
         non_referring=non_referring,
         deixis=passages,
         deixis_links=list(deixis.split_antecedents()),
+        unread=identity.unread() + deixis.unread() + _other_columns(cells),
     )
+
+
+def _other_columns(cells: Mapping[str, Sequence[_Cell]]) -> Counter[str]:
+    return Counter({f"values of {name}": len(cells[name]) for name in cells if name not in LAYERS})
 
 
 def _separate(
     chunk: Chunk, columns: Sequence[str], log: Log
 ) -> tuple[Chunk, dict[str, list[_Cell]]]:
-    """Return the lines as plain CoNLL-U, one for one, and the cells that hold anaphora."""
+    """Return the lines as plain CoNLL-U, one for one, and the filled cells of the other columns."""
     lines: list[str] = []
-    layers: dict[str, list[_Cell]] = {name: [] for name in LAYERS}
+    layers: dict[str, list[_Cell]] = {
+        name: [] for name in (*LAYERS, *columns) if name not in CONLLU_COLUMNS
+    }
     # The last two columns are often left out.
     needed = max((at + 1 for at, name in enumerate(columns) if name in LAYERS), default=1)
     words = offset = 0
@@ -136,7 +145,7 @@ def _separate(
         plain = renumbered([row.get(name) or "_" for name in CONLLU_COLUMNS], (-start).__add__)
         lines.append("\t".join(plain) + "\n")
         words += not rest
-        for name in LAYERS:
+        for name in layers:
             if row.get(name, "_") not in ("_", "-", ""):
                 if is_token:
                     cause = f"{name} is on a multiword token's line. Move it to the words."
@@ -222,6 +231,10 @@ class _Layer:
     def annotations(self) -> list[Annotation]:
         """Return the mentions in the order of their opening brackets."""
         return list(self._mentions.values())
+
+    def unread(self) -> Counter[str]:
+        names = (name for markable in self._markables.values() for name in markable.fields)
+        return Counter(f"values of {quoted(name)}" for name in names if name not in _KNOWN_FIELDS)
 
     def split_antecedents(self) -> Iterator[EntityLink]:
         seen = set()

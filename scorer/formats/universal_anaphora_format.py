@@ -13,8 +13,9 @@ from ..links import Nodes, located_links
 from . import conllu, conllu_writer
 from .conllu_format import as_conllu
 from .fitting import head_of
-from .format import Format, Holds, text_writer
+from .format import Format, Holds, spaces_in_words, text_writer
 from .lines import BYTE_ORDER_MARK
+from .losses import other_fields
 from .names import UNIVERSAL_ANAPHORA
 from .universal_anaphora import COLUMNS, HEADER, NON_REFERRING, read, renumbered
 
@@ -142,6 +143,16 @@ def _lines(
             yield line
 
 
+def _alterations(document: Document) -> dict[str, int]:
+    types = (annotation.type for annotation in document.annotations if annotation.type)
+    return spaces_in_words(document) | {
+        "spellings of types": sum(_value(type) != type for type in types),
+        "multiword tokens": len(document.multiword_tokens),
+        "further fields of mentions": other_fields(document),
+        "changes of topic within a document": len(document.topics[1:]),
+    }
+
+
 def _with_header(documents: Iterable[str]) -> Iterator[str]:
     yield f"# global.columns = {' '.join(COLUMNS)}\n"
     yield from conllu_writer.concatenate(documents)
@@ -154,7 +165,8 @@ FORMATS = [
         extensions=(".conllua",),
         recognises=HEADER.match,
         write=text_writer(_render, _with_header),
-        holds=~Holds.NOTHING,
+        holds=~(Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS),
+        alters=_alterations,
         in_columns=True,
     )
 ]

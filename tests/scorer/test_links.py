@@ -1,4 +1,4 @@
-"""The mentions that CorefUD's links join, groups' members, deixis, and notes on what is unscored."""
+"""The mentions that CorefUD's links join, groups' members, deixis, and notes on the unscored."""
 
 import pytest
 

@@ -109,5 +109,5 @@ def test_scico(write):
 
 @pytest.mark.parametrize("mention", [[2, 0, 0, 1], [0, 0, 3, 1], [0, 0, 0], "x"])
 def test_a_faulty_mention_of_scico_is_located(write, mention):
-    with pytest.raises(scorer.InputError, match="line 1, document '7': the (mention|span)"):
+    with pytest.raises(scorer.InputError, match=r"line 1, document '7': the (mention|span)"):
         list(scorer.read(write("a.jsonl", scico(mention))))

@@ -88,7 +88,7 @@ def test_faults_are_located(write, cells, message):
 
 def test_a_line_with_too_few_columns_is_refused(write):
     with pytest.raises(
-        scorer.InputError, match="line 12.* 5 columns of global.columns; this has 2"
+        scorer.InputError, match=r"line 12.* 5 columns of global.columns; this has 2"
     ):
         list(scorer.read(write("a", story().rstrip() + "\n10 more\n")))
 

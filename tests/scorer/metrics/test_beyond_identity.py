@@ -151,6 +151,7 @@ def possible_scores(metric, key, response):
             yield float(recall), float(precision)
 
 
+@cache
 def random_pair(seed):
     rng = random.Random(seed)
     key = random_side(rng)
