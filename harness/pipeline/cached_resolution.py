@@ -102,8 +102,8 @@ def decode_resolution(entry: CachedResolution) -> Resolution:
         {mentions[i]: score for i, score in entry.scores},
         {mentions[i] for i in entry.headless},
         entry.repairs,
-        decoded(entry.bridges),
-        decoded(entry.split_antecedents),
-        {mentions[i] for i in entry.non_referring},
-        [[mentions[i] for i in entity] for entity in entry.deixis],
+        bridges=decoded(entry.bridges),
+        split_antecedents=decoded(entry.split_antecedents),
+        non_referring={mentions[i] for i in entry.non_referring},
+        deixis=[[mentions[i] for i in entity] for entity in entry.deixis],
     )

@@ -25,6 +25,7 @@ from ..document import (
 from ..problems import InputError, Log, Place, quoted
 from . import conllu
 from .brackets import without_repeats
+from .entity_attribute import NUMBERS
 from .format import InputFile
 from .lines import BYTE_ORDER_MARK
 from .names import UNIVERSAL_ANAPHORA
@@ -34,7 +35,7 @@ LAYERS = IDENTITY, BRIDGING, DEIXIS = "IDENTITY", "BRIDGING", "DISCOURSE_DEIXIS"
 COLUMNS = (*CONLLU_COLUMNS, *LAYERS, "REFERENCE", "NOM_SEM")
 HEADER = re.compile(rf"#\s*global\.columns\s*=.*\b({'|'.join(LAYERS)})\b")
 NON_REFERRING = "-Pseudo"
-_KNOWN_FIELDS = "EntityID", "MarkableID", "Min", "ElementOf", "EntityType"
+_KNOWN_FIELDS = "EntityID", "MarkableID", "Min", "ZeroHead", "ElementOf", "EntityType"
 _NODE_ID = re.compile(r"([0-9]{1,9})(\.[0-9]{1,9}|-[0-9]{1,9})?")
 _WORD_NUMBER = re.compile(r"(?:^|(?<=\|))[0-9]{1,9}|(?<=[0-9]-)[0-9]{1,9}$")
 # An opening with its fields, or a closing, which may name its mention.
@@ -213,7 +214,8 @@ class _Layer:
         words = tuple(node for node in covered if not is_empty(node))
         # Without a Min, a partial match must hold all the words.
         minimal: tuple[Node, ...] = words or covered
-        head = None
+        number = NUMBERS.get(fields.get("ZeroHead", ""), 0)
+        head = covered[number - 1] if 0 < number <= len(covered) else None
         if words and "Min" in fields:
             if found := _MINIMAL.fullmatch(fields["Min"]):
                 first, last = (int(n or found[1]) + cell.to_position for n in found.groups())

@@ -66,6 +66,12 @@ def _minimal(annotation: Annotation, document: Document) -> str:
     return "" if head is None or is_empty(head) else str(int(head) + 1)
 
 
+def _zero_head(annotation: Annotation) -> str:
+    """Return which of a mention's nodes is its head, from 1, if that is a zero: Min names words."""
+    nodes, head = annotation.nodes, annotation.head
+    return str(nodes.index(head) + 1) if head is not None and is_empty(head) else ""
+
+
 def _joined(**fields: str) -> str:
     return "|".join(f"{name}={value}" for name, value in fields.items() if value)
 
@@ -90,6 +96,7 @@ def _layer(document: Document, prefix: str) -> tuple[list[tuple[Nodes, str]], ..
             EntityID=ids[mention.entity],
             MarkableID=names[mention.entity, mention.nodes],
             Min=_minimal(mention, document),
+            ZeroHead=_zero_head(mention),
             EntityType=_value(mention.type or ""),
             ElementOf=",".join(groups.get((mention.entity, mention.nodes), ())),
         )

@@ -94,6 +94,10 @@ def test_every_part_of_a_resolution_is_stored(tmp_path):
         {b: 0.25},
         {a},
         [Repair("dropped word", 2, "it")],
+        bridges=[Link(c, a, "part", "of it")],
+        split_antecedents=[Link(c, b, "group", "both")],
+        non_referring={d},
+        deixis=[[a, d]],
     )
     Cache(tmp_path).put("key", encode_resolution(resolution))
     assert decode_resolution(Cache(tmp_path).get("key", CachedResolution)) == resolution

@@ -109,7 +109,7 @@ def test_crossing_mentions_gaps_and_zeros_are_written(tmp_path):
     document = parse(
         conllu_text(
             "a=(e1-person-2 b=(e2-thing-1 c=e1)(e3-thing-1 d=e2) e=e3)",
-            "#1:dep=(e1-person-1) f=(e4[1/2]-thing-1)|Bridge=e1<e4:part g h=(e4[2/2]-thing-1)",
+            "f=(e4[1/2]-thing-1)|Bridge=e1<e4:part g=(e1-person-2 #1:dep=e1) h=(e4[2/2]-thing-1)",
         )
     )
     scorer.write(document, tmp_path / "a.conllua")
