@@ -1,11 +1,12 @@
 """Pair two files' documents, and make sure that each pair has the same words."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse, pairwise, zip_longest
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from .advice import if_offered
 from .characters import map_to_words
 from .document import Annotation, Document, Mention, Node
 from .formats import conll2012
@@ -33,7 +34,8 @@ class MissingDocument(NamedTuple):
     def report(self, keep_going: bool, log: Log) -> None:
         """Raise an error or, with `keep_going`, log a warning."""
         if not keep_going:
-            raise InputError(f"{self.error.message} --keep-going scores it as empty.", self.place)
+            advice = if_offered("--keep-going", " --keep-going scores it as empty.")
+            raise InputError(self.error.message + advice, self.place)
         log.warn(self.place, f"{self.cause} It counts as empty.", kind="missing documents")
 
 
@@ -54,6 +56,31 @@ def pair_allowing_missing(keys: Iterable[Document], others: Iterable[Document]) 
     key, other = next(keys), next(others)
     pair = _by_position if key.id is None or other.id is None else _by_id
     yield from pair(chain([key], keys), chain([other], others), other.place.path)
+
+
+def group_documents(files: Sequence[Iterable[Document]]) -> list[dict[int, Document]]:
+    """Return each document's versions, by the position of the file. A file may lack some.
+
+    Without ids, a file pairs with the first by position, and must have all its documents.
+    """
+    first, *others = map(list, files)
+    groups = [{0: document} for document in first]
+    by_id = {document.id: group for document, group in zip(first, groups, strict=True)}
+    for at, documents in enumerate(others, 1):
+        if not all(document.id for document in (*first, *documents)):
+            for group, (_, other) in zip(
+                groups, list(pair_documents(first, documents)), strict=False
+            ):
+                group[at] = other
+            continue
+        # An alias must not take a group from the document that has its exact id.
+        ids = {document.id for document in documents}
+        for document in documents:
+            names = (document.id, *(name for name in _aliases(document.id) if name not in ids))
+            if not (name := next(filter(by_id.__contains__, names), None)):
+                groups.append(by_id.setdefault(name := document.id, {}))
+            by_id[name][at] = document
+    return groups
 
 
 def _by_position(keys: Iterator[Document], others: Iterator[Document], path: str) -> _OpenPairs:
@@ -137,7 +164,8 @@ def check_words(key: Document, other: Document, log: Log) -> None:
     if key.forms == other.forms:
         return
     formats = key.format, other.format
-    hint = " --repair aligns a language model's answers." if other.format == CRAC_TEXT else ""
+    advice = if_offered("--repair", " --repair aligns a language model's answers.")
+    hint = advice if other.format == CRAC_TEXT else ""
     differing = [
         index
         for index, (expected, actual) in enumerate(zip(key.forms, other.forms, strict=False))

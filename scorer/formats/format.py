@@ -67,6 +67,8 @@ class InputFile(NamedTuple):
     # Chooses between the gold and the predictions of a file that holds both.
     is_key: bool = True
     options: ReadOptions = ReadOptions()
+    # If not, a JSON record without clusters gives just its words.
+    needs_clusters: bool = True
 
 
 class Format(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
+from ..advice import naming_format
 from ..document import Document
 from ..problems import InputError
 from .format import Format, InputFile
@@ -46,8 +47,10 @@ class Dialect:
         chosen, end_included = file.options
         chosen = chosen or (None if self.seeks_field else self.fields[0])
         field = chosen or _clusters_field(first, self.fields, file.is_key)
+        if not (file.needs_clusters or file.options.field):
+            unread = (_with_clusters(record, field) for record in unread)
         if self.marker == TOKENS and end_included is None:
-            end_included, unread = _find_inclusion(unread, field)
+            end_included, unread = _find_inclusion(unread, field, file.is_key)
         for record in unread:
             try:
                 if (found := chosen or _clusters_field(record, self.fields, file.is_key)) != field:
@@ -65,6 +68,13 @@ class Dialect:
                     yield replace(document, unread={**unread_keys, **document.unread})
             except InputError as error:
                 file.log.report(error)
+
+
+def _with_clusters(record: Record, field: str) -> Record:
+    """Take clusters that are null or absent, as in a blind test set, for none."""
+    if record.fields.get(field) is None:
+        record.fields[field] = []
+    return record
 
 
 def any_dialect(formats: Sequence[Format]) -> Format:
@@ -95,7 +105,9 @@ def _counts_characters(record: Record) -> bool:
     return any(type(edge) is int and edge > len(tokens) for span in spans for edge in span)
 
 
-def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterator[Record]]:
+def _find_inclusion(
+    unread: Iterator[Record], field: str, is_key: bool
+) -> tuple[bool, Iterator[Record]]:
     """Find whether spans include their end, and return that with all the records.
 
     Tools differ, so the first span that shows it decides. A later one that disagrees is an error.
@@ -109,7 +121,7 @@ def _find_inclusion(unread: Iterator[Record], field: str) -> tuple[bool, Iterato
         if any(record.mentions(field)):
             raise InputError(
                 "nothing shows whether a span's end is included, as by LingMess, or excluded. Say "
-                "which in the format, as in --response-format tokens:end=included.",
+                f"which in the format, as in {naming_format('tokens:end=included', is_key)}.",
                 record.place,
             )
     return True, iter(seen)
@@ -129,10 +141,10 @@ def _clusters_field(record: Record, usual: tuple[str, ...], is_key: bool) -> str
     choices = gold or standard or neutral or predicted if is_key else predicted or neutral
     if len(choices) > 1 or (gold and not choices):
         listed = " and ".join(f"'{name}'" for name in choices or gold)
+        example = naming_format(f"json:field={(choices or gold)[-1]}", is_key)
         raise InputError(
             f"the {'gold' if is_key else 'predicted'} clusters cannot be told from {listed}. Name "
-            f"their key in the format, as in --{'key' if is_key else 'response'}-format "
-            f"json:field={(choices or gold)[-1]}.",
+            f"their key in the format, as in {example}.",
             record.place,
         )
     return choices[0] if choices else usual[0]

@@ -6,6 +6,8 @@ from .lines import COMPRESSIONS, STDIN, FilePath, display_name
 
 CONLLU, CONLL_2012, BRAT, CRAC_TEXT = "conllu", "conll-2012", "brat", "crac-text"
 UNIVERSAL_ANAPHORA = "universal-anaphora"
+# Of a document that was made from words, and not read from a file.
+WORDS = "words"
 # Any of the JSON formats below, which are told apart by their keys.
 JSON = "json"
 WL_COREF, CRAC_JSON, PRECO, SUBTOKENS = "wl-coref", "crac-json", "preco", "subtokens"

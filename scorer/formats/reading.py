@@ -77,31 +77,37 @@ def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable
 
 
 def read_documents(
-    path: FilePath, log: Log, format: str | None = None, is_key: bool = True
+    path: FilePath,
+    log: Log,
+    format: str | None = None,
+    is_key: bool = True,
+    needs_clusters: bool = True,
 ) -> Iterator[Document]:
     """Yield the documents of a file, or of a folder of one-document files.
 
     `is_key` chooses between the gold and the predictions of a file that holds both. The files of
-    a `WholeFolder` may hold any number of documents.
+    a `WholeFolder` may hold any number of documents. `needs_clusters` is as in `InputFile`.
     """
+    read = partial(_documents, log=log, format=format, is_key=is_key, needs_clusters=needs_clusters)
     if is_folder(path):
         files = files_in(path, log)
-        documents = chain.from_iterable(_in_folder(path, f, log, format, is_key) for f in files)
+        documents = chain.from_iterable(_in_folder(path, file, read(file)) for file in files)
         yield from check_documents(documents, display_name(path), log)
     else:
-        yield from check_documents(_documents(path, log, format, is_key), display_name(path), log)
+        yield from check_documents(read(path), display_name(path), log)
 
 
-def _documents(path: FilePath, log: Log, format: str | None, is_key: bool) -> Iterable[Document]:
+def _documents(
+    path: FilePath, log: Log, format: str | None, is_key: bool, needs_clusters: bool
+) -> Iterable[Document]:
     format, options = parse_format(format)
     format, lines = open_lines(path, format)
-    return FORMATS[format].read(InputFile(lines, display_name(path), log, is_key, options))
+    file = InputFile(lines, display_name(path), log, is_key, options, needs_clusters)
+    return FORMATS[format].read(file)
 
 
-def _in_folder(
-    folder: FilePath, path: Path, log: Log, format: str | None, is_key: bool
-) -> list[Document]:
-    documents = iter(_documents(path, log, format, is_key))
+def _in_folder(folder: FilePath, path: Path, documents: Iterable[Document]) -> list[Document]:
+    documents = iter(documents)
     found = list(islice(documents, 2))
     if not found:
         raise empty_file(str(path))
