@@ -41,6 +41,12 @@ def _installed() -> dict[str, Callable[[], ModuleType]]:
     return {point.name: point.load for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+@cache
+def _installed_names() -> tuple[str, ...]:
+    # Every run checks these, and reading all packages' metadata takes longer than a short text.
+    return tuple(_installed())
+
+
 def available() -> dict[str, Callable[[], ModuleType]]:
     """As `built_in`, with installed resolvers too. These cannot replace a built-in one."""
     return dict(sorted((_installed() | built_in()).items()))
@@ -54,7 +60,7 @@ def self_contained() -> list[str]:
 def note_hidden(names: Iterable[str], log: Log) -> None:
     """Warn of installed resolvers that have the name of a built-in one among `names`."""
     used = built_in().keys() & {name.replace("_", "-") for name in names}
-    for name in _installed() if used else ():
+    for name in _installed_names() if used else ():
         if name.replace("_", "-") in used:
             cause = (
                 f"the installed resolver {quoted(name)} is hidden by the built-in one of that "
