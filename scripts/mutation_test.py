@@ -28,12 +28,14 @@ import signal
 import subprocess
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import redirect_stdout, suppress
 from dataclasses import asdict, dataclass
 from importlib.machinery import SourceFileLoader
+from itertools import zip_longest
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any
 from unittest import mock
 
@@ -46,20 +48,20 @@ from cosmic_ray.plugins import get_operator, operator_names
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ("scorer", "harness/pipeline", "harness/evaluation", "resolvers/learned/decoding.py")
 TESTS = ("tests/scorer", "tests/parity", "tests/harness", "tests/resolvers", "tests/release")
-# Imported once, before forking. None of them may import this project.
+PACKAGES = ("harness", "resolvers", "scorer", "scripts", "tests")
+# Imported once, before forking.
 PRELOADED = (
     *("conllu", "hypothesis.strategies", "jinja2", "numpy", "polars", "psutil", "regex", "typer"),
     *("rich.console", "rich.progress", "rich.table", "scipy.optimize", "scipy.sparse.csgraph"),
-    *("scipy.stats", "openai", "pooch", "torch"),
+    *("scipy.stats", "openai", "pooch"),
 )
 PYTEST_OPTIONS = (
     *("-p", "no:cacheprovider", "--disable-plugin-autoload", "--assert=plain", "--tb=no", "-q"),
     *("--override-ini", "addopts=", "-p", "_hypothesis_pytestplugin", "--hypothesis-profile=quick"),
+    *("--basetemp=../temporary", "--continue-on-collection-errors"),
 )
-# Most mutants fail one of the first tests, and collecting the others would cost more than that.
-FIRST_BATCH_SIZE = 8
 # A batch of tests may take this many times its recorded CPU time, plus the start-up allowance.
-SLOWDOWN, STARTUP_SECONDS = 3, 5
+SLOWDOWN, STARTUP_SECONDS = 2, 5
 # Ends a mutant that waits for ever. It is not caught, since the machine may only have been busy.
 WALL_SECONDS_PER_CPU_SECOND = 20
 MEMORY_BYTES = 6 * 2**30
@@ -229,7 +231,7 @@ def record_coverage(tests: list[str], files: list[str]) -> dict[str, Any]:
     tracer = coverage.Coverage(data_file=None, include=files, config_file=False)
     recorder = Recorder(tracer)
     tracer.start()
-    pytest.main([*PYTEST_OPTIONS, "--continue-on-collection-errors", *tests], [recorder])
+    pytest.main([*PYTEST_OPTIONS, *tests], [recorder])
     tracer.stop()
     lines = {
         file: tracer.get_data().contexts_by_lineno(str(Path(file).resolve())) for file in files
@@ -264,75 +266,147 @@ def covering_tests(mutant: Mutant, record: dict[str, Any], budget: float) -> lis
     return chosen
 
 
-class Selector:
-    """A pytest plug-in that runs the given tests in their order, and notes a failure."""
+class Runner:
+    """A pytest plug-in that hands the collected tests to `use`, in place of running them all."""
 
-    def __init__(self, tests: list[str]) -> None:
-        self.tests = tests
+    def __init__(self, use: Callable[["Runner"], Any]) -> None:
+        self.use = use
+        self.result: Any = "collection"
+        self.items: dict[str, pytest.Item] = {}
         self.failed = ""
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        by_id = {item.nodeid: item for item in items}
-        items[:] = [by_id[test] for test in self.tests if test in by_id]
+    def collect_and_use(self, tests: Iterable[str]) -> Any:
+        files = sorted({test.partition("::")[0] for test in tests})
+        pytest.main([*PYTEST_OPTIONS, *files], [self])
+        return self.result
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self.items = {item.nodeid: item for item in session.items}
+        if not session.testsfailed:
+            self.result = self.use(self)
+        return True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed:
             self.failed = report.nodeid
 
+    def pytest_report_teststatus(self) -> tuple[str, str, str]:
+        """Print no dot or letter for a test."""
+        return "", "", ""
 
-def first_failure(tests: list[str], mutant: Mutant | None) -> str:
-    """Run the tests, with the mutant if there is one. Return the test that failed, or ""."""
+    def first_failure(self, tests: list[str]) -> str:
+        """Run the tests in their order. Return the one that failed, or ""."""
+        items = [self.items[test] for test in tests if test in self.items]
+        for item, following in zip_longest(items, items[1:]):
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+            if self.failed:
+                break
+        return self.failed
+
+
+def first_failure_after_import(tests: list[str], mutant: Mutant | None) -> str:
+    """Import the project and the tests again, with the mutant if there is one, and run them."""
     get_code = SourceFileLoader.get_code
+    target = str(Path(mutant.path).resolve()) if mutant else ""
 
     def get_mutated_code(loader: SourceFileLoader, name: str) -> Any:
         if mutant and loader.path == target:
             return compile("".join(mutant.applied_to(lines_of(target))), target, "exec")
         return get_code(loader, name)
 
-    target = str(Path(mutant.path).resolve()) if mutant else ""
-    selector = Selector(tests)
-    files = sorted({test.partition("::")[0] for test in tests})
+    for name in [name for name in sys.modules if name.partition(".")[0] in PACKAGES]:
+        del sys.modules[name]
     with mock.patch.object(SourceFileLoader, "get_code", get_mutated_code):
-        status = pytest.main([*PYTEST_OPTIONS, "-x", *files], [selector])
-    return selector.failed or ("" if status == pytest.ExitCode.OK else "collection")
+        return str(Runner(lambda runner: runner.first_failure(tests)).collect_and_use(tests))
 
 
-def try_mutant(
-    mutant: Mutant, record: dict[str, Any], budget: float, sound: set[tuple[str, ...]]
-) -> None:
-    """Set the mutant's outcome. `sound` has the batches that are known to pass without it."""
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from code_objects(constant)
 
-    def run(tests: list[str], mutant: Mutant | None) -> Any:
-        limit = STARTUP_SECONDS + round(SLOWDOWN * sum(record["seconds"][test] for test in tests))
-        return in_child(lambda: first_failure(tests, mutant), limit)
 
-    def passes_without_mutant(tests: list[str]) -> bool:
-        if tuple(tests) not in sound and run(tests, None) == "":
-            sound.add(tuple(tests))
-        return tuple(tests) in sound
+class Judge:
+    """Tries mutants in forks of a process that has collected the tests."""
 
-    tests = covering_tests(mutant, record, budget)
-    for batch in filter(None, [tests[:FIRST_BATCH_SIZE], tests[FIRST_BATCH_SIZE:]]):
-        failure = run(batch, mutant)
-        if failure == "":
-            continue
-        if failure in batch:
+    def __init__(self, runner: Runner, record: dict[str, Any], budget: float) -> None:
+        self.runner, self.record, self.budget = runner, record, budget
+        self.passing: set[tuple[str, ...]] = set()
+        for path in record["lines"]:
+            importlib.import_module(
+                path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            )
+        self.functions: dict[str, list[FunctionType]] = defaultdict(list)
+        for value in gc.get_objects():
+            if type(value) is FunctionType:
+                self.functions[value.__code__.co_filename].append(value)
+        # Or each child's collector would walk, and so copy, all that was imported.
+        gc.freeze()
+
+    def replacements(self, mutant: Mutant) -> dict[FunctionType, CodeType]:
+        """Return new code for the functions that hold the mutant, if it is in a function's body.
+
+        Replacing their code takes a fraction of the time of importing everything again.
+        """
+        path, lines = str(Path(mutant.path).resolve()), lines_of(mutant.path)
+        is_in_body = any(
+            node.body[0].lineno <= mutant.start + 1 <= (node.end_lineno or 0)
+            for node in ast.walk(ast.parse("".join(lines)))
+            if isinstance(node, ast.FunctionDef)
+        )
+        before, after = (
+            list(code_objects(compile("".join(source), path, "exec")))
+            for source in (lines, mutant.applied_to(lines))
+        )
+        if not is_in_body or len(before) != len(after):
+            return {}
+        changed = {old: new for old, new in zip(before, after, strict=True) if old != new}
+        return {
+            function: changed[function.__code__]
+            for function in self.functions[path]
+            if function.__code__ in changed
+        }
+
+    def decide(self, mutant: Mutant) -> None:
+        """Set the mutant's outcome."""
+        replacements, seconds = self.replacements(mutant), self.record["seconds"]
+
+        def first_failure(tests: list[str], is_mutated: bool) -> str:
+            if not replacements:
+                return first_failure_after_import(tests, mutant if is_mutated else None)
+            for function, code in replacements.items() if is_mutated else ():
+                function.__code__ = code
+            return self.runner.first_failure(tests)
+
+        def run(tests: list[str], *, is_mutated: bool) -> Any:
+            limit = STARTUP_SECONDS + round(SLOWDOWN * sum(seconds[test] for test in tests))
+            return in_child(lambda: first_failure(tests, is_mutated), limit)
+
+        def passes_without_mutant(tests: list[str]) -> bool:
+            if tuple(tests) not in self.passing and run(tests, is_mutated=False) == "":
+                self.passing.add(tuple(tests))
+            return tuple(tests) in self.passing
+
+        tests = covering_tests(mutant, self.record, self.budget)
+        failure = run(tests, is_mutated=True) if tests else ""
+        if not failure:
+            mutant.outcome = "survived"
+            mutant.tests_passed += len(tests)
+        elif failure in tests:
             # A test may have failed by chance, or because of the tests before it.
-            if run([failure], mutant) == failure and passes_without_mutant([failure]):
+            if run([failure], is_mutated=True) == failure and passes_without_mutant([failure]):
                 mutant.outcome, mutant.killed_by = "killed", failure
-                return
-            print(f"warning: {failure} is unreliable, and is left out.", file=sys.stderr)
-            del record["seconds"][failure]
-            try_mutant(mutant, record, budget, sound)
-        elif not passes_without_mutant(batch):
+            else:
+                print(f"warning: {failure} is unreliable, and is left out.", file=sys.stderr)
+                del seconds[failure]
+                self.decide(mutant)
+        elif not passes_without_mutant(tests):
             mutant.outcome = "undecided"
         elif failure in ENDINGS:
             mutant.outcome = failure
         else:
             mutant.outcome, mutant.killed_by = "killed", failure
-        return
-    mutant.outcome = "survived"
-    mutant.tests_passed += len(tests)
 
 
 def copy_checkout(copy: Path) -> list[str]:
@@ -366,8 +440,6 @@ def enter(copy: Path) -> None:
     for name in PRELOADED:
         with suppress(ImportError):
             importlib.import_module(name)
-    # Or each child's collector would walk, and so copy, all that was preloaded.
-    gc.freeze()
 
 
 def save(path: Path, data: object) -> None:
@@ -447,12 +519,18 @@ def main() -> None:
             print(lines_of(log)[-1], end="", file=sys.stderr)
             save(record_path, record)
         record = json.loads(record_path.read_text(encoding="utf-8"))
-        sound: set[tuple[str, ...]] = set()
-        for number, mutant in enumerate(waiting, 1):
-            try_mutant(mutant, record, options.seconds, sound)
-            save_state()
-            place = f"{mutant.path}:{mutant.start + 1}"
-            print(f"{number}/{len(waiting)} {place} {mutant.outcome}", file=sys.stderr)
+
+        def decide_all(runner: Runner) -> None:
+            judge = Judge(runner, record, options.seconds)
+            for number, mutant in enumerate(waiting, 1):
+                judge.decide(mutant)
+                save_state()
+                place = f"{mutant.path}:{mutant.start + 1}"
+                print(f"{number}/{len(waiting)} {place} {mutant.outcome}", file=sys.stderr)
+
+        with redirect_stdout(sys.stderr):
+            if Runner(decide_all).collect_and_use(record["seconds"]) is not None:
+                sys.exit("error: pytest failed before every mutant was tried.")
     print_results(mutants)
 
 
