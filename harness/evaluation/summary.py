@@ -131,6 +131,7 @@ def summarise(
         intervals, tests = significance([row.results for row in rows], tested, seed)
         rows = [replace(row, interval=span) for row, span in zip(rows, intervals, strict=True)]
         pairs = [pair._replace(**test._asdict()) for pair, test in zip(pairs, tests, strict=True)]
+        warnings = (*warnings, *_single_run_warnings((rows[a], rows[b]) for a, b in tested))
     for index, pair in zip(others, pairs, strict=False):
         rows[index] = replace(rows[index], **{name: getattr(pair, name) for name in TEST_FIELDS})
     by_corpus = {
@@ -139,6 +140,17 @@ def summarise(
     }
     links = link_tests(rows, reference, seed)
     return Comparison(rows, _signature(rows, seed), warnings, pairs, by_corpus, link_tests=links)
+
+
+def _single_run_warnings(pairs: Iterable[tuple[SystemResult, SystemResult]]) -> list[str]:
+    """Warn of each system whose one run is tested against several runs of another."""
+    mixed = (pair for pair in pairs if any(system.sd for system in pair))
+    names = dict.fromkeys(system.name for pair in mixed for system in pair if not system.sd)
+    return [
+        f"{quoted(name, 200)} has one run, so its variation between runs is unknown and is taken "
+        "as 0. If it depends on a seed, its p-values are too small: give several runs."
+        for name in names
+    ]
 
 
 def _on_corpus(system: SystemRuns, corpus: int) -> SystemRuns:

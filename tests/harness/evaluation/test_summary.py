@@ -62,3 +62,16 @@ def test_corpora_weigh_alike_and_runs_are_averaged():
     assert "|corpora:2|" in comparison.signature
     with pytest.raises(ValueError, match="several"):
         _ = system.result
+
+
+def test_one_run_against_several_gets_a_warning():
+    def warned(*systems, **options):
+        warnings = summarise(systems, SignificanceConfig(**options), ()).warnings
+        return [warning.partition(" has one run")[0] for warning in warnings]
+
+    seeds = SystemRuns("seeds", [[run_result(*[score] * 6)] for score in (0.4, 0.5, 0.6)])
+    a, b, _ = SYSTEMS
+    assert warned(seeds, a, b) == ["'a'", "'b'"]
+    assert warned(a, seeds, b) == ["'a'"]
+    assert warned(a, b) == warned(seeds, seeds._replace(name="more")) == []
+    assert warned(seeds, a, seed=None) == []
