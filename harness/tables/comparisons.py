@@ -36,8 +36,8 @@ def _systems_table(comparison: Comparison, chosen: Sequence[str]) -> Table:
     first = systems[0]
 
     columns: list[tuple[Column, list[Any]]] = [(_SYSTEM, [system.name for system in systems])]
-    for name, part in comparison.corpora.items():
-        columns.append((Column(f"conll_{name}", name, marks_best=True), _scores(part, "conll_f1")))
+    for column, part in zip(_corpus_columns(comparison), comparison.corpora.values(), strict=True):
+        columns.append((column, _scores(part, "conll_f1")))
     metrics = metric_columns(chosen, marks_best=True)
     if comparison.corpora:
         metrics[-1] = metrics[-1]._replace(title="mean")
@@ -58,6 +58,20 @@ def _systems_table(comparison: Comparison, chosen: Sequence[str]) -> Table:
         columns.append((Column("failed", "failed", "count"), [len(s.failed) for s in systems]))
     headers, cells = zip(*columns, strict=True)
     return Table("systems", headers, list(zip(*cells, strict=True)))
+
+
+def _corpus_columns(comparison: Comparison) -> Iterator[Column]:
+    """Yield a column for each corpus, under a name that no other column has."""
+    # With several runs, CSV adds a column for each deviation.
+    suffixes = ("", "_sd") if any(system.sd for system in comparison.systems) else ("",)
+    taken = {f"conll_f1{suffix}" for suffix in suffixes}
+    taken |= {"conll_with_singletons", "conll_without_singletons"}
+    for corpus in comparison.corpora:
+        name = f"conll_{corpus}"
+        while any(name + suffix in taken for suffix in suffixes):
+            name += "_corpus"
+        taken |= {name + suffix for suffix in suffixes}
+        yield Column(name, corpus, marks_best=True)
 
 
 def _scores(comparison: Comparison, name: str) -> list[Estimate | None]:
