@@ -9,9 +9,10 @@ from scorer import InputError
 from scorer.formats.lines import FilePath, display_name
 from scorer.problems import Place, quoted
 from scorer.significance import Array
+from scorer.spacing import Span
 
 from ..plugins.systems import Predictions, System
-from .pronouns import Item, Span, chosen_candidates
+from .pronouns import Item, chosen_candidates
 from .suite import Failure, ProbeContext, ProbeResult, bootstrap, ratio, read_answers, read_rows
 
 _GROUPS = "masculine", "feminine"

@@ -11,11 +11,12 @@ import numpy as np
 from scorer import InputError
 from scorer.problems import Place, quoted
 from scorer.significance import Array
+from scorer.spacing import Span
 
 from ..corpora.catalogue import Corpus
 from ..corpora.named import files_of_corpus
 from ..plugins.systems import Predictions, System
-from .pronouns import Item, Span, chosen_candidates
+from .pronouns import Item, chosen_candidates
 from .suite import (
     Failure,
     Figure,

@@ -44,7 +44,8 @@ class Endpoint:
         self._url = options.address.geturl()
         # What the server takes, until it refuses it.
         self._accepts_schema = self._accepts_max_tokens = True
-        hooks = {"request": [self._before_request], "response": [self._after_response]}
+        hooks: dict[str, Any] = {"request": [self._before_request]}
+        hooks["response"] = [self._after_response]
         self._client = openai.OpenAI(
             base_url=options.address._replace(query="").geturl(),
             default_query={"api-version": options.api_version} if options.api_version else None,
