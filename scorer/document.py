@@ -206,6 +206,8 @@ class Document:
         deixis: The mentions of discourse deixis, whose entities join a pronoun to a passage.
         deixis_links: The split antecedents among those entities.
         topics: The first word and the name of each run of words that has one topic.
+        cast_and_quotations: Those two keys of a JSON lines record as they were read, and under
+            `ids` the id of each of the record's entities.
     """
 
     id: str | None
@@ -231,6 +233,7 @@ class Document:
     deixis: Sequence[Annotation] = ()
     deixis_links: Sequence[EntityLink] = ()
     topics: Sequence[tuple[int, str]] = ()
+    cast_and_quotations: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_words(
@@ -334,7 +337,9 @@ class Document:
             annotations: The new mentions, which carry their own entity ids and types.
         """
         bare = replace(self, entity_links=(), non_referring=(), deixis=(), deixis_links=())
-        return replace(bare, annotations=annotations, entity_fields=DEFAULT_FIELDS)
+        return replace(
+            bare, annotations=annotations, entity_fields=DEFAULT_FIELDS, cast_and_quotations={}
+        )
 
     def speaker_of(self, word: int) -> str | None:
         """Return a word's speaker, if the file names one.

@@ -1,7 +1,9 @@
 """The command `probe`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,9 +12,12 @@ from scorer.version import __version__
 
 from ..pipeline.pipeline import total_usage
 from ..pipeline.settings import RunSettings
-from ..plugins.systems import systems_named
-from ..probes.choice import probe_named
+from ..plugins.systems import System, systems_named
+from ..probes.books import CITATION, Books
+from ..probes.choice import is_folder_of_novels, probe_named
 from ..probes.suite import ProbeContext
+from ..tables.books import book_records, book_tables
+from ..tables.model import TableSet
 from ..tables.probes import probe_tables
 from . import options
 from .printing import report_dry_run, show
@@ -25,7 +30,11 @@ def probe(
         list[str], Argument(metavar="SYSTEM", help="A resolver, or a file of answers.")
     ],
     suite: Annotated[
-        str, Option(metavar="NAME|FILE", help="A probe from `harness list`, or a GAP-format file.")
+        str,
+        Option(
+            metavar="NAME|PATH",
+            help="A probe from `harness list`, a GAP-format file, or a folder of novels.",
+        ),
     ],
     settings: RunSettings,
     format: options.FormatOption = "table",
@@ -37,35 +46,51 @@ def probe(
     parser: options.ParserOption = None,
     dry_run: options.DryRunOption = False,
 ) -> None:
-    """Test how systems resolve ambiguous pronouns, and whether gender affects their answers.
+    """Test how systems resolve ambiguous pronouns, or the characters and speakers of novels.
 
     \b
-    Example:
+    Examples:
       harness probe sieve learned --suite gap-validation
+      harness probe learned predictions.jsonl --suite novels/
     """
 
     settings = replace(settings, parser=parser, dry_run=dry_run)
     with open_runner(settings) as runner:
-        systems, (test_set, citations) = systems_named(names), probe_named(suite)
         context = ProbeContext(
             lambda total: runner.open_run(total, settings),
             lambda key: runner.open_evaluator(key, settings),
             seed,
             Log(settings.strict),
         )
-        results = [(system.name, test_set.evaluate(system, context)) for system in systems]
+        evaluate = _on_novels if is_folder_of_novels(suite) else _on_items
+        tables, records = evaluate(systems_named(names), suite, context, examples)
     if dry_run:
         report_dry_run(total_usage(runner.runs), format == "json")
         return
     signature = f"suite:{suite}|seed:{seed}|version:{__version__}"
     logs = context.log, *(run.log for run in runner.runs)
     warnings = list(dict.fromkeys(warning for log in logs for warning in log.warnings))
+    tables = replace(tables.with_digits(digits), signature=signature, warnings=warnings)
+    show(tables, format, {"systems": records})
+
+
+def _on_items(
+    systems: Sequence[System], suite: str, context: ProbeContext, examples: int
+) -> tuple[TableSet, list[dict[str, Any]]]:
+    test_set, citations = probe_named(suite)
+    results = [(system.name, test_set.evaluate(system, context)) for system in systems]
     records = [
         {"name": name, **result.data}
         | {"intervals": {figure.name: figure.interval for figure in result.figures}}
         | {"failures": [failure._asdict() for failure in result.failures]}
         for name, result in results
     ]
-    tables = probe_tables(results, examples).with_digits(digits)
-    tables = replace(tables, signature=signature, warnings=warnings, citations=citations)
-    show(tables, format, {"systems": records})
+    return replace(probe_tables(results, examples), citations=citations), records
+
+
+def _on_novels(
+    systems: Sequence[System], suite: str, context: ProbeContext, examples: int
+) -> tuple[TableSet, list[dict[str, Any]]]:
+    books = Books(Path(suite))
+    results = [(system.name, books.evaluate(system, context)) for system in systems]
+    return replace(book_tables(results, examples), citations=[CITATION]), book_records(results)

@@ -13,6 +13,11 @@ from .winobias import WinoBias
 from .winogender import Winogender
 
 
+def is_folder_of_novels(name: str) -> bool:
+    """A probe's name wins over a folder of that name."""
+    return Path(name).is_dir() and not (name in catalogue() and catalogue()[name].release.is_probe)
+
+
 def probe_named(name: str) -> tuple[Probe, list[str]]:
     """Return the probe and its citations. A path is read as a file in GAP's format."""
     probes = {key: corpus for key, corpus in catalogue().items() if corpus.release.is_probe}

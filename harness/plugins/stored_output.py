@@ -1,0 +1,87 @@
+"""An annotated document as a system's output, with any names and quotations that it stores."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import Struct, ValidationError, convert
+
+from resolvers import Quotation, Resolution
+from resolvers.english.features import PRONOUNS
+from scorer import Document, InputError, Mention
+from scorer.document import reading_order
+from scorer.schema import Count, Proportion
+
+from .output import Output
+
+
+class _StoredEntry(Struct):
+    name: str
+
+
+class _StoredQuotation(Struct):
+    start_char: Count
+    end_char: Count
+    # Indices into the record's entities.
+    speaker: Count | None = None
+    addressee: Count | None = None
+    reason: str | None = None
+    probability: Proportion | None = None
+    # In words. If they are given, they count and not the characters.
+    start: Count | None = None
+    end: Count | None = None
+
+
+class _Stored(Struct):
+    # The id that the document gives each of the record's entities.
+    ids: Sequence[str] = ()
+    cast: Sequence[_StoredEntry] = ()
+    quotations: Sequence[_StoredQuotation] = ()
+
+
+def stored_output(document: Document) -> Output:
+    """Return the document's own entities as an output that has no links."""
+    try:
+        stored = convert(document.cast_and_quotations, _Stored)
+    except ValidationError as error:
+        raise InputError(
+            f"the cast or the quotations are faulty: {error}.", document.place
+        ) from None
+    ordered = sorted(document.annotations, key=lambda a: reading_order(Mention(a.nodes, 0)))
+    entities = document.entities
+    by_id = {name: entity[0] for name, entity in zip(document.entity_ids, entities, strict=True)}
+    anchors = {index: by_id.get(name) for index, name in enumerate(stored.ids)}
+    names = zip(anchors.values(), stored.cast, strict=False)
+    quotations = sorted(_quotations(document, stored, anchors), key=lambda q: q.start)
+    return Output(
+        Path(document.place.path).name,
+        document,
+        replace(document, annotations=ordered),
+        Resolution(entities, quotations=quotations),
+        {mention: mention for entity in entities for mention in entity},
+        # An entity without a name is shown as a pronoun, which is no name to write into a text.
+        listed={m: entry.name for m, entry in names if m and entry.name.lower() not in PRONOUNS},
+    )
+
+
+def _quotations(
+    document: Document, stored: _Stored, anchors: Mapping[int, Mention | None]
+) -> Iterator[Quotation]:
+    starts, ends = [start for start, _ in document.offsets], [end for _, end in document.offsets]
+    for number, quotation in enumerate(stored.quotations, 1):
+        start, end = quotation.start, quotation.end
+        if start is None or end is None:
+            if not document.written or quotation.end_char > len(document.text):
+                cause = f"quotation {number} needs a 'text' that holds it and spells out the words."
+                raise InputError(cause, document.place)
+            start = bisect_right(ends, quotation.start_char)
+            end = bisect_left(starts, quotation.end_char)
+        people = quotation.speaker, quotation.addressee
+        if not start < end <= len(starts) or not {*people} <= {None, *anchors}:
+            cause = f"quotation {number} holds no words, or names an entity that is not there."
+            raise InputError(cause, document.place)
+        speaker, addressee = (None if index is None else anchors[index] for index in people)
+        yield Quotation(
+            start, end, speaker, addressee, quotation.reason or "", quotation.probability
+        )
