@@ -1,19 +1,21 @@
 """A resolved or parsed document in each output format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from scorer import Mention
+from scorer import Document, Mention
 from scorer.formats import conll2012, conllu_writer, jsonl
 from scorer.formats.conllu_format import as_conllu, link_items
 from scorer.formats.conllu_lines import chunk_of
 from scorer.formats.names import stem
 
 from .pipeline.inputs import PreparedDocument
-from .plugins.output import Output
+from .plugins.output import Output, Speech
 from .plugins.resolver import Resolver
+from .products.cast import CastEntry, cast_of
+from .products.sureness import sureness_of
 
 R = TypeVar("R")
 
@@ -26,19 +28,48 @@ def render_output(
 
 
 def as_record(prepared: PreparedDocument, output: Output) -> dict[str, Any]:
-    """Return the JSON lines record, with the reason for each link."""
-    record = jsonl.record_of(output.response, output.entities, partial(_reason, output))
+    """Return the JSON lines record, with the reason for each link, the cast and quotations."""
+    document = prepared.as_written
+    reason = partial(_reason, output, sureness_of(document, output))
+    record = jsonl.record_of(output.response, output.entities, reason)
+    cast = cast_of(document, output.entities, output.quotations, output.listed)
+    record["cast"] = list(map(_cast_record, cast))
+    record["quotations"] = [_quotation_record(output.response, q) for q in output.quotations]
     repairs = [repair._asdict() for repair in output.response.repairs]
     return record | {name: v for name, v in (("failed", output.failed), ("repairs", repairs)) if v}
 
 
-def _reason(output: Output, mention: Mention) -> dict[str, Any]:
-    link, probability = output.links.get(mention), output.probability(mention)
+def _cast_record(entry: CastEntry) -> dict[str, Any]:
+    return {
+        "name": entry.name,
+        "type": entry.type or None,
+        "other_names": entry.other_names,
+        "mentions": entry.mentions,
+        "quotations": entry.quotations,
+    }
+
+
+def _quotation_record(document: Document, quotation: Speech) -> dict[str, Any]:
+    return {
+        "start": quotation.start,
+        "end": quotation.end,
+        "start_char": document.offsets[quotation.start][0],
+        "end_char": document.offsets[quotation.end - 1][1],
+        "speaker": quotation.speaker,
+        "addressee": quotation.addressee,
+        "reason": quotation.evidence,
+        "probability": quotation.probability,
+    }
+
+
+def _reason(output: Output, sureness: Mapping[Mention, float], mention: Mention) -> dict[str, Any]:
+    link = output.links.get(mention)
+    figures = {"probability": output.probability(mention), "sureness": sureness.get(mention)}
     return {
         "pass": link.rule if link else output.passes.get(mention),
         "antecedent": [link.antecedent.start, link.antecedent.end] if link else None,
         "evidence": output.evidence.get(mention),
-    } | ({} if probability is None else {"probability": probability})
+    } | {name: value for name, value in figures.items() if value is not None}
 
 
 def _as_jsonl(prepared: PreparedDocument, output: Output) -> str:

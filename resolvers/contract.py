@@ -92,14 +92,13 @@ class CastMember(NamedTuple):
     """An entity as the user wants it: one row of the table that `--cast` names.
 
     Attributes:
-        names: Its names and descriptions, the one to show first. A mention with one of them is
-            this entity's, unless another row has it too.
-        characters: The offsets in `document.text` at which mentions of this entity start. They
-            tell apart entities that have no name of their own.
+        name: What the user calls it.
+        mentions: Mentions that must all be in one entity, which holds no other member's. They are
+            taken from the resolver's own output without a cast.
     """
 
-    names: Sequence[str]
-    characters: Sequence[int] = ()
+    name: str
+    mentions: Sequence[Mention]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from scorer.problems import Place, quoted
 from ..analysis import explanation
 from ..corpora.named import locate
 from ..corpora.sources import read_sources
+from ..pipeline.cast_table import read_cast
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named
 from ..tables.explanations import explanation_tables, outline
@@ -35,6 +36,10 @@ _OutputFormat: TypeAlias = Literal[
 _BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
 _Parser = Annotated[str, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
+_Cast = Annotated[
+    str | None,
+    Option("--cast", metavar="FILE", help="Follow this corrected table, as -o cast.csv writes it."),
+]
 _Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT)]
 
 
@@ -52,6 +57,7 @@ def resolve(
         float | None,
         Option(min=0, max=1, metavar="P", help="In text, leave pronouns less sure than P."),
     ] = None,
+    cast: _Cast = None,
     dry_run: options.DryRunOption = False,
 ) -> None:
     """Find the entities of each document, and write them out.
@@ -68,6 +74,7 @@ def resolve(
     chosen = format or _format_for(output)
     if threshold is not None and chosen != "text":
         raise InputError("--threshold is for --format text. Otherwise, use learned:threshold=P.")
+    settings = _with_cast(settings, cast)
     writer = writer_for(chosen, threshold)
 
     def rendering() -> Rendering:
@@ -79,6 +86,10 @@ def resolve(
         report_dry_run(run.usage, as_json=False)
     else:
         write_results(inputs, output, chosen, settings, rendering)
+
+
+def _with_cast(settings: RunSettings, path: str | None) -> RunSettings:
+    return settings if path is None else replace(settings, cast=read_cast(path))
 
 
 def _format_for(output: str | None) -> str:
@@ -130,8 +141,9 @@ def explain(
         Option(metavar="SENT_ID:WORD", help="Explain one word's mention, by its number or form."),
     ] = None,
     format: options.FormatOption = "table",
+    cast: _Cast = None,
 ) -> None:
-    """Show each entity, and the reason for every link.
+    """Show each entity, the reason for every link, and who speaks each quotation.
 
     If the input has gold annotation, each link is marked right or wrong.
 
@@ -141,7 +153,7 @@ def explain(
       harness explain story.txt --mention story-2:She
     """
 
-    path = locate(input)
+    path, settings = locate(input), _with_cast(settings, cast)
     with open_run([path] if document is None else [], settings) as run:
         system = resolver_named(resolver)
         examine = partial(render_output, partial(explanation.explain, mention), system)

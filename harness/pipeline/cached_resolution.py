@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from resolvers import Decision, Link, Mention, Resolution
+from resolvers import Decision, Link, Mention, Quotation, Resolution
 from scorer.repair.record import Repair
 from scorer.schema import Count, NonEmpty, Proportion
 
@@ -25,6 +25,8 @@ class CachedResolution(Struct, kw_only=True):
     scores: list[tuple[Count, Proportion]]
     headless: list[Count]
     repairs: list[Repair] = []
+    quotations: list[tuple[Count, Count, Count | None, Count | None, str, Proportion | None]] = []
+    sureness: list[tuple[Count, Proportion]] = []
     bridges: list[tuple[Count, Count, str, str]] = []
     split_antecedents: list[tuple[Count, Count, str, str]] = []
     non_referring: list[Count] = []
@@ -44,6 +46,8 @@ class CachedResolution(Struct, kw_only=True):
             *self.deixis,
             *(link[:2] for link in (*self.links, *self.bridges, *self.split_antecedents)),
             (row[0] for row in (*self.decisions, *rejected, *self.features, *self.scores)),
+            (index for index, _ in self.sureness),
+            (index for row in self.quotations for index in row[2:4] if index is not None),
         )
         if max(indices, default=-1) >= len(self.mentions):
             raise ValueError("a mention is used that is not listed")
@@ -61,6 +65,9 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
             (number(m), number(antecedent), rule, str(why)) for m, antecedent, rule, why in links
         ]
 
+    def optional(mention: Mention | None) -> int | None:
+        return None if mention is None else number(mention)
+
     return CachedResolution(
         entities=[list(map(number, entity)) for entity in resolution.entities],
         links=encoded(resolution.links),
@@ -73,6 +80,11 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
         scores=[(number(m), float(score)) for m, score in resolution.scores.items()],
         headless=list(map(number, resolution.headless)),
         repairs=list(resolution.repairs),
+        quotations=[
+            (start, end, optional(by), optional(to), str(why), None if p is None else float(p))
+            for start, end, by, to, why, p in resolution.quotations
+        ],
+        sureness=[(number(m), float(value)) for m, value in resolution.sureness.items()],
         bridges=encoded(resolution.bridges),
         split_antecedents=encoded(resolution.split_antecedents),
         non_referring=list(map(number, resolution.non_referring)),
@@ -90,6 +102,9 @@ def decode_resolution(entry: CachedResolution) -> Resolution:
     def decoded(links: Iterable[tuple[int, int, str, str]]) -> list[Link]:
         return [Link(mentions[i], mentions[j], rule, why) for i, j, rule, why in links]
 
+    def optional(index: int | None) -> Mention | None:
+        return None if index is None else mentions[index]
+
     return Resolution(
         [[mentions[i] for i in entity] for entity in entry.entities],
         decoded(entry.links),
@@ -102,6 +117,11 @@ def decode_resolution(entry: CachedResolution) -> Resolution:
         {mentions[i]: score for i, score in entry.scores},
         {mentions[i] for i in entry.headless},
         entry.repairs,
+        quotations=[
+            Quotation(start, end, optional(by), optional(to), why, probability)
+            for start, end, by, to, why, probability in entry.quotations
+        ],
+        sureness={mentions[i]: value for i, value in entry.sureness},
         bridges=decoded(entry.bridges),
         split_antecedents=decoded(entry.split_antecedents),
         non_referring={mentions[i] for i in entry.non_referring},

@@ -13,7 +13,7 @@ from scorer.document import Annotation, Entity, Node, derived_head, is_empty, re
 from scorer.pairing import EmptyNodes
 
 from ..plugins.errors import ResolverError, resolver_errors
-from ..plugins.loading import LoadedResolver, Request
+from ..plugins.loading import LoadedResolver, Request, StageRunner
 from ..plugins.output import Output
 from ..plugins.resolver import Resolver
 from .cache import Cache, cache_key, document_content
@@ -91,13 +91,16 @@ def _visible(resolution: Resolution, given: Detection) -> list[list[Mention]]:
 
 
 def run_resolver(
-    loaded: LoadedResolver, requests: Sequence[Request], settings: RunSettings
+    loaded: LoadedResolver,
+    requests: Sequence[Request],
+    settings: RunSettings,
+    stages: StageRunner | None = None,
 ) -> list[Answer]:
     """Return the answer to each request, from the cache where possible."""
     cache = Cache(settings.cache) if settings.cache else None
 
     def encoded_answers(missing: Sequence[Request]) -> Iterator[CachedResolution | ResolverError]:
-        for request, answer in zip(missing, _call(loaded, missing, settings), strict=True):
+        for request, answer in zip(missing, _call(loaded, missing, settings, stages), strict=True):
             if isinstance(answer, ResolverError):
                 yield answer
                 continue
@@ -112,24 +115,27 @@ def run_resolver(
         return [(Resolution([]), 0.0) for _ in requests]
     elif cache and loaded.identity:
         keys = [
-            cache_key("resolver", loaded.identity, document_content(document), mentions)
-            for document, mentions, _ in requests
+            cache_key("resolver", loaded.identity, document_content(document), mentions, *cast)
+            for document, mentions, _, cast in requests
         ]
         return [
             entry if isinstance(entry, ResolverError) else (decode_resolution(entry), entry.seconds)
             for entry in cache.get_or_compute(keys, requests, encoded_answers, CachedResolution)
         ]
-    return list(_call(loaded, requests, settings))
+    return list(_call(loaded, requests, settings, stages))
 
 
 def _call(
-    loaded: LoadedResolver, requests: Sequence[Request], settings: RunSettings
+    loaded: LoadedResolver,
+    requests: Sequence[Request],
+    settings: RunSettings,
+    stages: StageRunner | None,
 ) -> Iterator[Answer]:
     results, batch_seconds = None, 0.0
-    if requests and loaded.has_batch:
+    if requests and loaded.has_batch and not any(request.cast for request in requests):
         started = perf_counter()
         try:
-            results = loaded.batch(requests)
+            results = loaded.batch(requests, stages)
         except ResolverError:
             # Resolving the documents one by one then shows which of them fail.
             if not settings.keep_going:
@@ -138,7 +144,8 @@ def _call(
     for index, request in enumerate(requests):
         started = perf_counter()
         try:
-            resolution = loaded.check(results[index] if results else loaded.call(request), request)
+            result = results[index] if results else loaded.call(request, stages)
+            resolution = loaded.check(result, request)
         except ResolverError as error:
             if not settings.keep_going and not isinstance(error.__cause__, UnusableAnswer):
                 raise

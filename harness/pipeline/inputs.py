@@ -33,7 +33,9 @@ from ..text.plain_text import documents_of
 from ..text.splitter import split_texts
 from ..text.trees import check_trees, with_parse, with_trees
 from .cache import Cache, CachedParser
+from .corrections import Corrections, corrected, corrections_for
 from .inference import ResolverInput, combine_votes, run_resolver
+from .kept_scores import KeptScores
 from .settings import RunSettings
 from .strip_gold import check_gold_mentions, check_stripped, gold_entities
 
@@ -170,9 +172,19 @@ class PreparedDocument:
         options = resolver.mention_options if MENTIONS in loaded.needs else None
         inputs = [prepared.resolver_input(loaded.needs) for prepared in batch]
         requests = [given.request(options) for given in inputs]
-        answers = run_resolver(loaded, requests, settings)
-        for prepared, given, answer in zip(batch, inputs, answers, strict=True):
+        cache = Cache(settings.cache) if settings.cache and loaded.identity else None
+        stages = KeptScores(cache, cache and loaded.identity) if cache or settings.cast else None
+        answers = run_resolver(loaded, requests, settings, stages)
+        for prepared, given, request, answer in zip(batch, inputs, requests, answers, strict=True):
             name, place, warn = resolver.name, given.document.place, prepared.log.warn
+            corrections = Corrections()
+            if settings.cast and not isinstance(answer, ResolverError):
+                entities = given.output(name, given.mentions(options), *answer).entities
+                rows = settings.cast.rows_for(prepared.name)
+                corrections = corrections_for(prepared.as_written, entities, rows, prepared.log)
+            if corrections.cast:
+                bound = request._replace(cast=corrections.cast)
+                (answer,) = run_resolver(loaded, [bound], settings, stages)
             if settings.cache and not loaded.identity:
                 cause = f"{name} is not cached, since a function needs a `fingerprint` for it."
                 warn(Place(str(settings.cache)), cause, kind="functions not cached")
@@ -183,7 +195,8 @@ class PreparedDocument:
                 warn(place, f"no entities are given, since {answer.brief}", kind="failed documents")
                 prepared._outputs[resolver] = prepared._failed(resolver)
                 continue
-            prepared._outputs[resolver] = given.output(name, given.mentions(options), *answer)
+            output = given.output(name, given.mentions(options), *answer)
+            prepared._outputs[resolver] = corrected(output, corrections, prepared.log)
             if repairs := answer[0].repairs:
                 cause = f"the answer of {name} needed {summary(repairs)}."
                 warn(place, cause, kind="documents with repairs")

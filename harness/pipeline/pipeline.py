@@ -80,6 +80,8 @@ class Run:
         """
         named = [s for s in (*systems, *without_votes(systems)) if isinstance(s, Resolver)]
         note_hidden((resolver.source for resolver in named if not resolver.function), self.log)
+        if self.settings.cast:
+            _refuse_cast(resolver for resolver in named if resolver.voters)
         shared, systems = shared_voters(systems), list(without_votes(systems))
         resolvers = [shared.get(s, s) for s in systems if isinstance(s, Resolver)]
         worker = _Worker(self.settings, [*dict.fromkeys(resolvers)], shared, examine, wants_trees)
@@ -88,7 +90,7 @@ class Run:
         documents = self._raw_documents(self._readable(sources), paths, needs_words)
         if only is not None:
             documents = iter([_find(only, documents)])
-        has_mentions = has_documents = False
+        has_mentions, names = False, set[str]()
         try:
             with resolver_loader(worker.run_id, owns_run=True):
                 for result in self._results(worker, documents):
@@ -99,7 +101,8 @@ class Run:
                     result.log.pass_to(self.log)
                     self.parser = self.parser or result.parser
                     self.usage = _sum_usage([self.usage, result.usage])
-                    has_mentions, has_documents = has_mentions or result.has_mentions, True
+                    has_mentions = has_mentions or result.has_mentions
+                    names.add(result.name)
                     yield result.value
         except _BatchError as failure:
             error, usage = failure.args
@@ -108,8 +111,10 @@ class Run:
         finally:
             for resolver in named:
                 release(resolver)
-        if self.skipped and not has_documents:
+        if self.skipped and not names:
             raise self.skipped[0]
+        if self.settings.cast and only is None:
+            self.settings.cast.warn_of_other_documents(names, self.log)
         if self.settings.gold_mentions and not has_mentions:
             self._lacks_gold_mentions()
 
@@ -190,6 +195,7 @@ class _Result(NamedTuple, Generic[R]):
     """What a worker sends back for one document. `value` is what `examine` returned."""
 
     value: R
+    name: str
     log: BufferedLog
     has_mentions: bool
     parser: str | None
@@ -215,6 +221,8 @@ class _Worker(Generic[R]):
         """Return the numbers of documents and of words at which a batch ends."""
         with resolver_loader(self.run_id) as load:
             resolvers = [load(resolver) for resolver in self.resolvers]
+        if self.settings.cast:
+            _refuse_cast(loaded.resolver for loaded in resolvers if not loaded.takes_cast)
         if sizes := [loaded.metered.batch_size for loaded in resolvers if loaded.metered]:
             return max(sizes), inf
         is_batched = self.settings.parser or any(loaded.has_batch for loaded in resolvers)
@@ -273,7 +281,16 @@ class _Worker(Generic[R]):
         if isinstance(prepared, InputError):
             raise prepared
         value, has_mentions = self.examine(prepared), bool(prepared.document.annotations)
-        return _Result(value, prepared.log, has_mentions, prepared.parser, _take_usage(resolvers))
+        usage = _take_usage(resolvers)
+        return _Result(value, prepared.name, prepared.log, has_mentions, prepared.parser, usage)
+
+
+def _refuse_cast(resolvers: Iterable[Resolver]) -> None:
+    for resolver in resolvers:
+        raise InputError(
+            f"{resolver.name} cannot follow --cast. Use learned, sieve, or a resolver whose "
+            "function has a parameter `cast`."
+        )
 
 
 def total_usage(runs: Iterable[Run]) -> Usage:

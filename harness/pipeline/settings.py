@@ -7,6 +7,8 @@ from scorer.formats.lines import FilePath
 from scorer.guard import note_input
 from scorer.settings import Settings
 
+from .cast_table import CastTable
+
 
 @dataclass(frozen=True)
 class RunSettings:
@@ -25,6 +27,7 @@ class RunSettings:
     repair: bool = False
     # Only count the requests that would be sent. Every resolution is then empty.
     dry_run: bool = False
+    cast: CastTable | None = None
 
     def __post_init__(self) -> None:
         if self.trees and self.parser:

@@ -2,15 +2,16 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from resolvers import Document, Mention, Resolution
+from resolvers import CastMember, Document, Mention, Resolution
 from resolvers.metered import Metered
+from resolvers.two_stage import TwoStage
 from scorer.problems import InputError, Place
 
 from .code_hash import code_hash
@@ -29,6 +30,11 @@ class Request(NamedTuple):
     document: Document
     mentions: Sequence[Mention]
     place: Place
+    cast: Sequence[CastMember] = ()
+
+
+# Resolves requests with a two-stage resolver, whose first stage it may be able to spare.
+StageRunner: TypeAlias = Callable[[TwoStage[Any], Sequence[Request]], Sequence[Resolution]]
 
 
 def needs_of(name: str, *owners: object) -> frozenset[str]:
@@ -81,6 +87,11 @@ class LoadedResolver:
         return callable(getattr(self._callable, "batch", None))
 
     @property
+    def takes_cast(self) -> bool:
+        with self._running("to load"):
+            return "cast" in inspect.signature(self._callable).parameters
+
+    @property
     def metered(self) -> Metered | None:
         """The resolver itself, if its answers cost money."""
         return self._callable if isinstance(self._callable, Metered) else None
@@ -116,15 +127,22 @@ class LoadedResolver:
             ask = getattr(self._callable, "was_trained_on", None)
             return bool(ask and ask(document))
 
-    def call(self, request: Request) -> object:
+    def call(self, request: Request, stages: StageRunner | None = None) -> object:
         """Resolve one document. Pass the result to `check`."""
         with self._running(f"on {request.place}"):
-            return self._callable(request.document, list(request.mentions))
+            if stages and isinstance(self._callable, TwoStage):
+                return stages(self._callable, [request])[0]
+            keywords = {"cast": list(request.cast)} if request.cast else {}
+            return self._callable(request.document, list(request.mentions), **keywords)
 
-    def batch(self, requests: Sequence[Request]) -> Sequence[object]:
-        """Resolve several documents. Pass each result to `check`."""
+    def batch(
+        self, requests: Sequence[Request], stages: StageRunner | None = None
+    ) -> Sequence[object]:
+        """Resolve several documents, without a cast. Pass each result to `check`."""
         action = f"on a batch of {len(requests)} documents, starting with {requests[0].place}"
         with self._running(action):
+            if stages and isinstance(self._callable, TwoStage):
+                return stages(self._callable, requests)
             results = list(self._callable.batch([(r.document, list(r.mentions)) for r in requests]))
             if len(results) != len(requests):
                 raise InputError(f"it returned {len(results)} resolutions.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Set
 from itertools import chain, pairwise
 from numbers import Real
 
-from resolvers import Decision, Link, Mention, Resolution
+from resolvers import Decision, Link, Mention, Quotation, Resolution
 
 
 def contract_violation(resolution: object, size: int, supplied: Set[Mention]) -> str | None:
@@ -12,8 +12,10 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
     if not isinstance(resolution, Resolution):
         return f"it returned {type(resolution).__name__}, not a Resolution"
     parts = resolution.entities, resolution.links, resolution.hidden, resolution.decisions
-    if not all(isinstance(part, Collection) for part in parts):
-        return "entities, links, hidden and decisions must be lists or other collections"
+    if not all(isinstance(part, Collection) for part in (*parts, resolution.quotations)):
+        return (
+            "entities, links, hidden, decisions and quotations must be lists or other collections"
+        )
     entity_of: dict[Mention, int] = {}
     spans: set[object] = set()
     for number, entity in enumerate(resolution.entities):
@@ -31,14 +33,51 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
             return f"the link from {link.mention!r} does not stay within one entity"
     if not all(isinstance(decision, Decision) for decision in resolution.decisions):
         return "each of its decisions must be a Decision"
-    if not isinstance(resolution.scores, Mapping):
-        return "scores must map mentions to probabilities"
-    for mention, score in resolution.scores.items():
-        if mention not in entity_of:
-            return f"{mention!r} has a score, but is in no entity"
-        if not (isinstance(score, Real) and 0 <= float(score) <= 1):
-            return f"the score {score!r} of {mention!r} is not a number from 0 to 1"
-    return _fault_beyond_identity(resolution, size, entity_of)
+    return (
+        _fault_of_probabilities(resolution.scores, "scores", "score", entity_of)
+        or _fault_of_probabilities(resolution.sureness, "sureness", "sureness", entity_of)
+        or _fault_of_quotations(resolution.quotations, size, entity_of)
+        or _fault_beyond_identity(resolution, size, entity_of)
+    )
+
+
+def _fault_of_probabilities(
+    values: object, field: str, noun: str, mentions: Collection[Mention]
+) -> str | None:
+    if not isinstance(values, Mapping):
+        return f"{field} must map mentions to probabilities"
+    for mention, value in values.items():
+        if mention not in mentions:
+            return f"{mention!r} has a {noun}, but is in no entity"
+        if not _is_probability(value):
+            return f"the {noun} {value!r} of {mention!r} is not a number from 0 to 1"
+    return None
+
+
+def _fault_of_quotations(
+    quotations: Collection[object], size: int, mentions: Collection[Mention]
+) -> str | None:
+    latest_start = 0
+    for number, quotation in enumerate(quotations, 1):
+        if not isinstance(quotation, Quotation):
+            return f"{quotation!r} is not a Quotation"
+        start, end, speaker, addressee, _, probability = quotation
+        if not (type(start) is type(end) is int and 0 <= start < end <= size):
+            return f"quotation {number} needs a start and a later end within the {size} words"
+        if start < latest_start:
+            return f"quotation {number} is not in text order"
+        for person in speaker, addressee:
+            is_mention = isinstance(person, Mention) and isinstance(person.nodes, tuple)
+            if person is not None and not (is_mention and person in mentions):
+                return f"quotation {number} names {person!r}, which is in no entity"
+        if probability is not None and not _is_probability(probability):
+            return f"the probability of quotation {number} is not a number from 0 to 1"
+        latest_start = start
+    return None
+
+
+def _is_probability(value: object) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) <= 1
 
 
 def _fault_beyond_identity(

@@ -45,7 +45,8 @@ def identities_of(
 ) -> Identities:
     """Return what names and quotations show. Without the English rules, that is nothing."""
     has_rules = options.rules and options.trees and document.has_tree
-    likely = [scored.mention for scored in mentions if scored.is_likely]
+    listed = {mention for member in cast for mention in member.mentions}
+    likely = [scored.mention for scored in mentions if scored.is_likely or scored.mention in listed]
     names, speech = has_rules and options.names, has_rules and options.speakers
     return Identities(document, likely, cast, names, speech)
 

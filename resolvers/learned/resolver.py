@@ -15,6 +15,7 @@ from .decoding import decode
 from .inference import MentionScorer
 from .model import Model
 from .options import Options
+from .packing import pack, unpack
 from .scored import ScoredMention, with_tree_heads
 from .token_features import token_features
 
@@ -23,6 +24,10 @@ _SHIPPED_MODELS = ("gum", "litbank")
 
 
 class Learned:
+    """A `TwoStage` resolver."""
+
+    pack_scores, unpack_scores = staticmethod(pack), staticmethod(unpack)
+
     def __init__(self, options: Options) -> None:
         name = options.model
         folder = SHIPPED / name if name in _SHIPPED_MODELS else Path(name).expanduser()

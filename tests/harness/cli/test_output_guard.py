@@ -29,6 +29,7 @@ FILES = {
     "texts/a.txt": "Ann left.\n",
     "texts/deep/b.txt": "Bo ran.\n",
     "names.json": "[]",
+    "cast.csv": "name\nAnn\n",
     "mine.py": "from dataclasses import dataclass\nfrom resolvers import Resolution\n"
     "NEEDS = set()\n@dataclass\nclass Options:\n    names: str = ''\n"
     "def load(options):\n    return lambda document, _: Resolution.from_spans(document, [])\n",
@@ -49,6 +50,7 @@ CASES = {
         ("story.txt --resolver mine.py --format conllu", "story.txt mine.py"),
         ("texts --resolver mine.py --format jsonl --keep-going", "texts/deep/b.txt"),
         ("key.conllu --trees trees.conllu", "trees.conllu"),
+        ("key.conllu --cast cast.csv", "cast.csv"),
         ("key.conllu --format jsonl", "key.conllu"),
         ("key.conllu pred.conllu", "key.conllu pred.conllu"),
         ("b.ann --resolver mine.py --format text", "b.txt"),

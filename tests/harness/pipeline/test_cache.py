@@ -10,7 +10,7 @@ from harness.pipeline.cached_resolution import (
     encode_resolution,
 )
 from harness.pipeline.strip_gold import strip_gold
-from resolvers import Decision, Link, Mention, Resolution
+from resolvers import Decision, Link, Mention, Quotation, Resolution
 from scorer import Document, InputError
 from scorer.repair.record import Repair
 from tests.support import conllu_text, parse, tree_text
@@ -98,6 +98,8 @@ def test_every_part_of_a_resolution_is_stored(tmp_path):
         split_antecedents=[Link(c, b, "group", "both")],
         non_referring={d},
         deixis=[[a, d]],
+        quotations=[Quotation(0, 1, a, c, "a tag", 0.5), Quotation(2, 3)],
+        sureness={b: 0.125},
     )
     Cache(tmp_path).put("key", encode_resolution(resolution))
     assert decode_resolution(Cache(tmp_path).get("key", CachedResolution)) == resolution
