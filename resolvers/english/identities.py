@@ -57,7 +57,7 @@ class Identities:
         speech: bool = True,
     ) -> None:
         mentions = sorted(mentions, key=reading_order)
-        self._document, self._mention_at = document, by_head(mentions)
+        self.document, self._mention_at = document, by_head(mentions)
         self.namings = cluster_names(document, mentions) if names else {}
         if cast:
             self.namings = bind_cast(document, mentions, self.namings, cast)
@@ -81,14 +81,20 @@ class Identities:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self._document)
+        return Layout(self.document)
+
+    def owner_of(self, mention: Mention) -> Mention | None:
+        """Return the possessor within a mention, such as *her* in *her mother*."""
+        children = self.document.children[int(mention.head)]
+        owners = (word.position for word in children if word.deprel == "nmod:poss")
+        return self._mention_at.get(next(owners, -1))
 
     def is_equated(self, mention: Mention, other: Mention) -> bool:
         """Return whether a new name is in apposition to the other mention, or predicated of it.
 
         Between two names that are both known, such a relation is usually a wrong parse.
         """
-        heads = [self._document.head_of(side) for side in (mention, other)]
+        heads = [self.document.head_of(side) for side in (mention, other)]
         is_related = any(
             head.parent == above.position and relation(head) in ("appos", "nsubj")
             for head, above in (heads, heads[::-1])
@@ -101,7 +107,7 @@ class Identities:
 
     def _narrator_ties(self) -> Iterator[Tie]:
         """Outside quotations, and where the file names no speakers, *I* is the narrator."""
-        document, latest = self._document, None
+        document, latest = self.document, None
         for position, mention in self._mention_at.items():
             word = document.words[position]
             if self.layout.is_quoted[position] or document.sentences[word.sentence].speaker:

@@ -1,7 +1,7 @@
 """A document's entities while they are decoded, and what keeps two of them apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .. import Mention
@@ -23,20 +23,22 @@ class Entity:
     bearers: list[Bearer] = field(default_factory=list)
     # Whether it speaks or is spoken to. Such entities were told apart before they got that role.
     has_role: bool = False
+    # The position of its latest mention that has been resolved.
+    last_seen: int = 0
 
     @property
     def times_named(self) -> int:
         return sum(bearer.count for bearer in self.bearers)
 
-    def conflict(self, other: "Entity", is_equated: Callable[["Entity"], bool]) -> str:
+    def conflict(self, other: "Entity", is_equated: bool) -> str:
         """Say why this entity may not join the other, or return "" if it may.
 
-        `is_equated` tells whether the text equates the two, as an apposition does.
+        `is_equated` says that the text equates the two, as an apposition does.
         """
         if self.gender and other.gender and self.gender != other.gender:
             return f"its entity is {names(other.gender)[0]}, not {names(self.gender)[0]}"
         are_named = self.bearers and other.bearers
-        if are_named and (reason := refusal(self.bearers, other.bearers, is_equated(other))):
+        if are_named and (reason := refusal(self.bearers, other.bearers, is_equated)):
             return reason
         if self.has_role and other.has_role:
             return "the two are different people in the dialogue"
@@ -47,6 +49,7 @@ class Entity:
         self.gender = self.gender or other.gender
         self.bearers += (bearer for bearer in other.bearers if bearer not in self.bearers)
         self.has_role |= other.has_role
+        self.last_seen = max(self.last_seen, other.last_seen)
 
 
 def singletons(

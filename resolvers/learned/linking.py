@@ -10,6 +10,7 @@ from .config import Scheme
 from .entities import Entity, singletons
 from .options import Options
 from .reasons import reason_for
+from .scene import Scene
 from .scored import ScoredMention
 
 # Which of the entities that a mention did not join are reported.
@@ -80,6 +81,10 @@ class Linker:
         self._index = {scored.mention: index for index, scored in enumerate(mentions)}
         self._skipped = {self._index[m] for m in identities.deferred} if is_first_pass else set()
         self._entity_of = singletons(mentions, identities.bearers, has_genders=options.rules)
+        # Only a text with names has characters to keep apart.
+        self._scene = (
+            Scene(list(self._index), self._entity_of, identities) if identities.namings else None
+        )
         self._ties: dict[int, list[Tie]] = {}
         self._links: list[Link] = []
         self._decisions: list[Decision] = []
@@ -112,6 +117,7 @@ class Linker:
         if chosen and chosen is not self._entity_of[index]:
             self._doubt(index, choice, chosen)
             self._merge(self._entity_of[index], chosen)
+        self._entity_of[index].last_seen = self._mentions[index].mention.start
 
     def _choice(self, index: int) -> _Choice:
         scored, entity = self._mentions[index], self._entity_of[index]
@@ -121,16 +127,21 @@ class Linker:
             if probabilities[column] and antecedent not in self._skipped:
                 columns.setdefault(self._entity_of[antecedent], []).append(column)
 
-        def is_equated(other: Entity) -> bool:
-            others = (self._mentions[scored.antecedents[at - 1]].mention for at in columns[other])
-            return any(self._identities.is_equated(scored.mention, mention) for mention in others)
-
-        refusals = {
-            other: refusal
-            for other in columns
-            if other is not entity and (refusal := entity.conflict(other, is_equated))
-        }
+        refusals = {}
+        for other in columns:
+            antecedents = [scored.antecedents[at - 1] for at in columns[other]]
+            if other is not entity and (refusal := self._refusal(index, other, antecedents)):
+                refusals[other] = refusal
         return _Choice(scored, columns, refusals)
+
+    def _refusal(self, index: int, other: Entity, antecedents: Sequence[int]) -> str:
+        """Say why the mention may not join the entity of these antecedents, or return ""."""
+        mention, entity = self._mentions[index].mention, self._entity_of[index]
+        is_equated = bool(entity.bearers and other.bearers) and any(
+            self._identities.is_equated(mention, self._mentions[at].mention) for at in antecedents
+        )
+        conflict = entity.conflict(other, is_equated)
+        return conflict or (self._scene.objection(index, other, antecedents) if self._scene else "")
 
     def _choose(self, index: int, choice: _Choice) -> Entity | None:
         """Return the likeliest entity, if it beats having no antecedent and the mention's ties."""

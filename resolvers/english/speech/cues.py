@@ -17,6 +17,7 @@ from ..names.word_lists import FORMS_OF_ADDRESS
 from ..syntax import dependents, relation
 from ..words import family_of, gender_of
 from .characters import Character, Characters
+from .style import Styles
 from .turns import Layout, Turn
 
 
@@ -42,8 +43,13 @@ class Cue(IntEnum):
     TAGGED_NEARBY = auto()
     ADDRESSED_NEARBY = auto()
     TALKED_ABOUT_NEARBY = auto()
+    # These do not depend on the words around the turn.
     FREQUENT = auto()
     NAMED = auto()
+    NARRATOR = auto()
+    LONG_FOR_A_NARRATOR = auto()
+    USUAL_WORDS = auto()
+    USUAL_LENGTH = auto()
     NOBODY = auto()
 
 
@@ -54,6 +60,9 @@ _MOST_CANDIDATES = 7
 _HALF_LIFE = 250
 _NEGLIGIBLE = 0.002
 _NEAR_NARRATION = 40
+# Later in a long speech, names may be those of a story that the speaker tells.
+_OPENING_WORDS = 200
+_USUAL_TURN_WORDS = 20
 
 
 class Evidence(NamedTuple):
@@ -71,16 +80,22 @@ def evidence_of(layout: Layout, turns: Sequence[Turn], characters: Characters) -
         _in_narration(layout, characters, start, turn.start)
         for start, turn in zip(ends, turns, strict=False)
     ]
+    tagged = [_total(cues, *_TAGS) for cues in found]
     spread = {
         Cue.IN_NARRATION: _spread(turns, narration),
-        Cue.TAGGED_NEARBY: _spread(turns, [_total(cues, *_TAGS) for cues in found]),
+        Cue.TAGGED_NEARBY: _spread(turns, tagged),
         Cue.ADDRESSED_NEARBY: _spread(turns, [cues[Cue.VOCATIVE] for cues in found]),
         Cue.TALKED_ABOUT_NEARBY: _spread(turns, [cues[Cue.TALKED_ABOUT] for cues in found]),
     }
+    styles = Styles(layout, turns, tagged)
     evidence = []
     for index, (turn, cues) in enumerate(zip(turns, found, strict=True)):
         cues |= {cue: chances[index] for cue, chances in spread.items()}
-        evidence.append(_table(layout, turn, cues))
+        candidates, table = _table(layout, turn, cues)
+        for row, character in zip(table, filter(None, candidates), strict=False):
+            row[Cue.USUAL_WORDS] = styles.word_likeness(index, character)
+            row[Cue.USUAL_LENGTH] = styles.length_likeness(index, character)
+        evidence.append(Evidence(candidates, table))
     return evidence
 
 
@@ -103,7 +118,7 @@ def local_cues(layout: Layout, turn: Turn, characters: Characters) -> dict[Cue, 
             note(Cue.MENTIONED_BEFORE, word)
     if after and layout.paragraph_of(after[0].position) == layout.paragraph_of(turn.end - 1):
         note(Cue.ACTS_AFTER, _actor(after))
-    for word in layout.spoken_in(turn):
+    for word in layout.spoken_in(turn)[:_OPENING_WORDS]:
         family, is_name = family_of(word), _is_name(word, characters)
         if is_name and is_own_name(layout.document, word):
             note(Cue.TAG_NAME, word)
@@ -215,7 +230,7 @@ def _sum(*parts: Chances) -> Chances:
 def _table(layout: Layout, turn: Turn, cues: dict[Cue, Chances]) -> Evidence:
     candidates = _candidates(cues)
     table = np.zeros((len(candidates) + 1, len(Cue)))
-    words = layout.spoken_in(turn)
+    words = layout.spoken_in(turn)[:_OPENING_WORDS]
     address = [w for w in words if w.form.lower() in FORMS_OF_ADDRESS and layout.stands_apart(w)]
     addressed_as = FORMS_OF_ADDRESS[address[0].form.lower()] if address else 0
     for row, character in zip(table, candidates, strict=False):
@@ -226,6 +241,9 @@ def _table(layout: Layout, turn: Turn, cues: dict[Cue, Chances]) -> Evidence:
         row[Cue.AGAINST_VOCATIVE] = _differ(addressed_as, character.gender)
         row[Cue.FREQUENT] = min(log(character.size), 4) / 4
         row[Cue.NAMED] = character.is_named or character.is_narrator
+        if character.is_narrator:
+            row[Cue.NARRATOR] = 1
+            row[Cue.LONG_FOR_A_NARRATOR] = log1p((turn.end - turn.start) / _USUAL_TURN_WORDS)
     table[-1, Cue.NOBODY] = 1
     return Evidence([*candidates, None], table)
 
