@@ -9,6 +9,7 @@ from scorer import InputError
 
 from ..analysis.annotators import measure_agreement
 from ..analysis.errors import find_errors
+from ..analysis.shared_documents import SharedDocuments
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import Predictions
 from ..tables.annotators import agreement_tables, difference_of, differences_tables, in_text_order
@@ -25,7 +26,8 @@ def agree(
 ) -> None:
     """Measure the agreement of two or more annotators, overall and for each document.
 
-    If a file declares no heads, they are taken from the first file's trees.
+    Each pair is compared on the documents that both have. If a file declares no heads, they are
+    taken from the first file's trees.
 
     \b
     Example:
@@ -34,9 +36,7 @@ def agree(
 
     if len(files) < 2:
         raise InputError("give at least two files.")
-    with open_evaluator(files[0], settings) as run:
-        analysis = measure_agreement(run, [Predictions(path) for path in files[1:]])
-    show(agreement_tables(analysis), format)
+    show(agreement_tables(measure_agreement(SharedDocuments(files, settings))), format)
 
 
 @options.with_annotation_settings

@@ -15,6 +15,7 @@ _FIGURES = [
     Column("conll_f1", "CoNLL"),
     Column("alpha", "alpha", "coefficient"),
 ]
+_TYPE_FIGURES = [Column("same_type", "same type"), Column("type_kappa", "kappa", "coefficient")]
 _DOCUMENTS = "Documents, the worst first"
 # `diff` takes neither file as right, so it has its own name for each error type, and for how
 # the mention relates to the other one.
@@ -35,17 +36,21 @@ _DIFFERENCES = {
 }
 
 
-def _figures(agreement: Agreement) -> list[float | None]:
-    return [agreement.mention_f1, agreement.conll_f1, agreement.alpha, *agreement.links.values()]
+def _figures(agreement: Agreement, with_types: bool) -> list[float | None]:
+    figures = [agreement.mention_f1, agreement.conll_f1, agreement.alpha, *agreement.links.values()]
+    return [*figures, agreement.same_type, agreement.type_kappa] if with_types else figures
 
 
 def agreement_tables(report: AgreementReport) -> TableSet:
-    def rows(agreements: Sequence[Agreement]) -> list[list[object]]:
-        return [[*agreement.names, *_figures(agreement)] for agreement in agreements]
+    has_types = report.overall.same_type is not None
 
-    overall = [[len(report.overall.names), *_figures(report.overall)]]
+    def rows(agreements: Sequence[Agreement]) -> list[list[object]]:
+        return [[*agreement.names, *_figures(agreement, has_types)] for agreement in agreements]
+
+    overall = [[len(report.overall.names), *_figures(report.overall, has_types)]]
     titles = {key: METRICS[key].title.replace(" ", "\n") for key in report.overall.links}
     figures = _FIGURES + [Column(f"{key}_f1", title) for key, title in titles.items()]
+    figures += _TYPE_FIGURES if has_types else []
     pair, document = text_columns("first", "second"), text_columns("document")
     tables = [
         Table("overall", count_columns("annotators") + figures, overall, "All"),
@@ -56,6 +61,8 @@ def agreement_tables(report: AgreementReport) -> TableSet:
         "F1 is the mean over pairs. Krippendorff's alpha uses the MASI distance, on the spans that "
         "at least two annotators marked."
     )
+    if has_types:
+        note += " Same type and Cohen's kappa are over the spans to which both gave a type."
     return TableSet(tables, report.signature, [note, *report.notes], report.warnings)
 
 
