@@ -1,5 +1,6 @@
 """Anaphora beyond identity: the mentions that links join, members of groups, and deixis."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -71,8 +72,8 @@ def _on_line(line: int, mentions: Sequence[Annotation]) -> Nodes:
 
 
 def _latest(anaphor: Nodes, spans: Sequence[Nodes]) -> Nodes:
-    earlier = [span for span in spans if _order(span) < _order(anaphor)]
-    return max(earlier, key=_order) if earlier else min(spans, key=_order)
+    ordered = sorted(spans, key=_order)
+    return ordered[max(0, bisect_left(ordered, _order(anaphor), key=_order) - 1)]
 
 
 def bridges_of(document: Document) -> dict[Nodes, Nodes]:

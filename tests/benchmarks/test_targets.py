@@ -25,6 +25,12 @@ def test_score_train(ratio, derived):
     ratio(harness("score", key, derived(key, "sieve")), yardstick(key), 0.45)
 
 
+@pytest.mark.parametrize("option", ["--split-antecedents", "--across-documents=all"])
+def test_score_train_beyond_identity(ratio, derived, option):
+    plain = harness("score", "-s", real_data(TRAIN), derived(real_data(TRAIN), "sieve"))
+    ratio((*plain, option), plain, 2)
+
+
 def test_score_train_as_one_giant_entity(ratio, report, derived):
     train = real_data(TRAIN)
     book = derived(train, "joined")
