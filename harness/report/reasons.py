@@ -1,6 +1,6 @@
 """What a system recorded about each mention: its link, and the candidates that lost."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from resolvers import Decision
@@ -33,11 +33,11 @@ class Reason(NamedTuple):
 
 
 class Reasons:
-    """The links and decisions of one output. `numbers` has the entity of each of its mentions."""
+    """The links and decisions of one output. `mentions` are those in its entities."""
 
-    def __init__(self, output: Output, numbers: Mapping[Mention, int]) -> None:
+    def __init__(self, output: Output, mentions: Container[Mention]) -> None:
         self._output = output
-        self.links = {m: link for m, link in output.links.items() if link.antecedent in numbers}
+        self.links = {m: link for m, link in output.links.items() if link.antecedent in mentions}
         self._decisions: dict[Mention, list[Decision]] = {}
         for decision in output.resolution.decisions if output.resolution else ():
             self._decisions.setdefault(decision.mention, []).append(decision)

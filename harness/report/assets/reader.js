@@ -1,76 +1,123 @@
 // A text with its entities, for its reader.
-const passage = new Passage(byId("text"), (part, mention, { isLast }) => isLast && (part.dataset.label = mention.number));
-const selection = new MentionSelector(passage, (mention, options) => address.go({ mention: mention?.index }, options));
+const passage = new Passage(byId("text"), decorate);
+const selection = new MentionSelector(passage, (mark, options) => address.go({ mention: nameOf(mark) }, options));
 const address = new Address({ draw, place: () => passage.place(), restore: (place) => passage.restore(place) });
-const TIMELINE_STEPS = 200;
+const corrections = new Corrections(() => draw(address.state));
+const editor = new Editor(corrections);
+const castList = new CastList(goTo);
+const LONGEST_LABEL = 24;
+// What the text and the list were last drawn from.
 let shown = {};
 
-// Where in the text an entity appears.
-function timeline(entity, length) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  const places = new Set(entity.map(({ start }) => Math.round((TIMELINE_STEPS * start) / length)));
-  path.setAttribute("d", [...places].map((place) => `M${place} 0v1`).join(""));
-  svg.setAttribute("viewBox", `0 0 ${TIMELINE_STEPS} 1`);
-  svg.setAttribute("preserveAspectRatio", "none");
-  svg.ariaHidden = true;
-  svg.append(path);
-  return coloured(svg, entity[0].number);
+const storyOf = (text) => corrections.storyOf(text);
+const nameOf = (mark) => mark && `${mark.isQuotation ? "q" : ""}${mark.index}`;
+const clipped = (name) => ([...name].length > LONGEST_LABEL ? `${[...name].slice(0, LONGEST_LABEL - 1).join("")}…` : name);
+
+function goTo(mention) {
+  const wasOpen = castList.isOpen;
+  castList.setOpen(false);
+  address.go({ document: data.documents.indexOf(mention.text) || null, mention: nameOf(mention) });
+  if (wasOpen) passage.firstPart(selection.mention)?.focus({ preventScroll: true });
 }
 
-function castItem(entity) {
-  const [first] = entity, { text } = first, [name, , type] = text.entities[first.number];
-  const facts = element("small", [type, counted(entity.length, "mention")].filter(Boolean).join(" · "));
-  const bars = timeline(entity, text.words.length);
-  const choose = (event) => {
-    const box = bars.getBoundingClientRect(), word = ((event.clientX - box.left) / box.width) * text.words.length;
-    const nearest = () => entity.reduce((a, b) => (Math.abs(a.start - word) <= Math.abs(b.start - word) ? a : b));
-    const next = selection.mention?.entity === entity && entity[selection.mention.rank + 1];
-    selection.go(bars.contains(event.target) ? nearest() : next || first);
-  };
-  const made = button([numberOf(first), element("bdi", name), facts, bars], choose);
-  shown.buttons.set(entity, made);
-  return element("li", made);
+// Of a speech that only a tag such as "she said" interrupts, the first part alone is labelled.
+function continuesSpeech({ text, start, index, entity, rank }) {
+  const before = entity[rank - 1];
+  return before?.index === index - 1 && !text.gaps.slice(before.end, start + 1).join("").includes("\n");
 }
 
-function drawDocument(text, singletons) {
-  const place = shown.text === text && passage.place();
-  const mentions = readSide(text, text.mentions, 0), list = element("ol");
-  const visible = mentions.filter((one) => singletons || one.entity.length > 1);
-  const entities = visible.filter((one) => !one.rank).map((one) => one.entity).sort((a, b) => b.length - a.length);
-  shown = { text, singletons, mentions, buttons: new Map() };
-  const title = `${entities.length.toLocaleString("en")} ${entities.length === 1 ? "entity" : "entities"}`;
-  const source = element("p.note", text.failed ? `${text.system} failed on this text.` : `Found by ${text.system}.`);
-  byId("cast").replaceChildren(element("h2", title), source, list, paginate(list, entities, castItem, 30));
-  byId("text-title").textContent = text.id;
-  passage.show(text, [visible]);
+function decorate(part, mark, { isFirst, isLast }) {
+  const { who, text, index } = mark;
+  part.classList.toggle("doubtful", isDoubtful(mark));
+  if (mark.isQuotation) {
+    part.classList.add("quotation");
+    part.classList.toggle("unknown", !who);
+    if (isFirst && !continuesSpeech(mark)) part.dataset.by = who ? clipped(who.shortName) + (isDoubtful(mark) ? "?" : "") : "?";
+    return;
+  }
+  part.title = who.name;
+  if (isLast && text.named[index] === null && (who.names.length || who.isRenamed)) part.dataset.name = clipped(who.shortName);
+}
+
+// A text that is mostly about people opens on them.
+function usualKind({ mentions }) {
+  const linked = mentions.filter(({ entity }) => entity.length > 1);
+  return linked.filter(({ who }) => who.isPerson).length > linked.length / 2 ? "people" : "all";
+}
+
+function markIn(story, name = "") {
+  const [, quotation, index] = name.match(/^(q?)(\d+)$/) ?? [];
+  return (quotation ? story.quotations : story.mentions)[index];
+}
+
+function drawText(story, isShown) {
+  const { text } = story, place = shown.story?.text === text && passage.place();
+  const finder = element("bdi", text.system);
+  const source = text.failed ? [finder, " failed on this text."] : ["Found by ", finder, ". Entities and speakers can be wrong: select one to see why, or to correct it."];
+  byId("source").replaceChildren(...source);
+  byId("text-title").textContent = byId("text-title").title = text.id;
+  passage.show(text, [story.marks(isShown)]);
   if (place) passage.restore(place);
   else scrollTo(0, 0);
 }
 
-function describe(mention) {
-  const [name, others, type, pronouns] = mention.text.entities[mention.number];
-  const which = element("small", ` mention ${mention.rank + 1} of ${mention.entity.length}`);
-  const listed = (items) => items.slice(0, 8).join("; ") + (items[8] ? "; …" : "");
-  return [element("p", numberOf(mention), element("bdi", name), which), terms([
-    ["Linked to", mention.antecedent && selection.buttonTo(mention.antecedent)],
-    ["Reason", mention.evidence],
-    ["Type", type],
-    ["Other names", listed(others)],
-    ["Pronouns", listed(pronouns)],
-  ])];
+function drawStepper(mark) {
+  const step = (by) => mark?.entity[mark.rank + by] && (() => selection.go(mark.entity[mark.rank + by], { replace: true }));
+  byId("stepped").textContent = mark?.who ? `${mark.isQuotation ? "Quotations" : "Mentions"} of ${mark.who.name}` : "";
+  setSteps(mark ? `${mark.rank + 1} of ${mark.entity.length}` : "", step(-1), step(1));
 }
 
 function draw(state) {
-  const at = indexIn(data, state.document), singletons = state.singletons === "on";
-  byId("document").selectedIndex = at;
-  byId("singletons").checked = singletons;
-  shown.buttons?.get(selection.mention?.entity)?.removeAttribute("aria-current");
-  if (shown.text !== data[at] || shown.singletons !== singletons) drawDocument(data[at], singletons);
-  selection.show(shown.mentions[indexIn(shown.mentions, state.mention, -1)], describe);
-  shown.buttons.get(selection.mention?.entity)?.setAttribute("aria-current", "true");
+  const at = indexIn(data.documents, state.document ?? "0", -1), story = storyOf(data.documents[Math.max(0, at)]);
+  const mark = at < 0 ? undefined : markIn(story, state.mention), lacking = at < 0 ? "document" : state.mention && !mark && "mention";
+  notify(lacking ? `This page has no ${lacking} “${state[lacking]}”.` : "");
+  const kind = Object.hasOwn(KINDS, state.show) ? state.show : (story.text.kind ??= usualKind(story));
+  const singletons = (byId("singletons").checked = state.singletons === "on");
+  const isListed = (entity) => KINDS[kind].has(entity) && (singletons || entity.isNotable || entity.mentions.length > 1);
+  // The selected entity is marked in the text even if the filter leaves it out.
+  const guest = mark?.who && !isListed(mark.who) ? mark.who : undefined;
+  const isListNew = shown.story !== story || shown.kind !== kind || shown.singletons !== singletons;
+  byId("document").selectedIndex = Math.max(0, at);
+  byId("text").classList.toggle("labelled", (byId("labels").checked = state.labels === "on"));
+  if (isListNew) castList.show(story, kind, isListed);
+  if (isListNew || shown.guest !== guest) drawText(story, (entity) => entity === guest || isListed(entity));
+  const stay = isListNew && shown.story === story && mark === selection.mention;
+  shown = { story, kind, singletons, guest };
+  selection.show(mark, profileOf, { stay });
+  castList.mark(mark?.who);
+  drawStepper(mark);
 }
 
-for (const text of data) byId("document").append(new Option(text.id));
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && castList.isOpen) {
+    castList.setOpen(false);
+    byId("open-cast").focus();
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input:not([type=checkbox]), select, dialog")) return;
+  const step = { n: "next", p: "previous" }[event.key.toLowerCase()];
+  if (step) {
+    const wasInText = event.target.closest("#text, #panel");
+    byId(step).click();
+    if (wasInText && selection.mention) passage.firstPart(selection.mention)?.focus({ preventScroll: true });
+  } else if (event.key === "/") {
+    event.preventDefault();
+    if (byId("open-cast").offsetParent) castList.setOpen(true);
+    byId("search").select();
+  }
+});
+for (const text of data.documents) byId("document").append(new Option(text.id));
+for (const choice of byId("kinds").children) {
+  choice.onclick = () => {
+    byId("search").value = "";
+    address.go({ show: choice.value }, { replace: true });
+    castList.draw();
+  };
+}
 byId("document").onchange = ({ target }) => address.go({ document: target.selectedIndex, mention: null });
-byId("singletons").onchange = ({ target }) => address.go({ singletons: target.checked ? "on" : null, mention: null });
-if (data.length) address.load();
+byId("singletons").onchange = ({ target }) => address.go({ singletons: target.checked ? "on" : null }, { replace: true });
+byId("labels").onchange = ({ target }) => {
+  const place = passage.place();
+  address.go({ labels: target.checked ? "on" : null }, { replace: true });
+  passage.restore(place);
+};
+if (data.documents.length) address.load();

@@ -10,7 +10,7 @@ class MentionSelector {
       if (mention !== this.mention && target.matches(":focus-visible")) go(mention, { replace: true });
     });
     root.addEventListener("keydown", (event) => this.press(event, mentionOf.get(event.target)));
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.mention && this.close());
+    addEventListener("keydown", ({ key, target }) => key === "Escape" && this.mention && !target.closest("dialog, [type=search]") && this.close());
     byId("close").onclick = () => this.close();
   }
 

@@ -1,0 +1,92 @@
+"""The resolvers' reasons, in words for a reader who knows no linguistics."""
+
+import re
+
+_SAME_NOUN = "It repeats the main word of an earlier phrase, and nothing in it disagrees."
+_SAID_TO_BE = "The sentence says that the two are the same."
+_IN_APPOSITION = "It stands right beside the other and describes it."
+# By rule. Where there is no sentence, the rule's own evidence is plain enough.
+SENTENCES = {
+    # Names and speech, which the sieve and `learned` share.
+    "name": "",
+    "cast": "",
+    "narrator": "",
+    "speaker": "",
+    "addressee": "",
+    "alias": "",
+    "cataphora": "It points ahead, to the one whom its sentence is about.",
+    # The sieve.
+    "exact": "The same words were used before.",
+    "relaxed": "Nearly the same words were used before.",
+    "appos": _IN_APPOSITION,
+    "pred": _SAID_TO_BE,
+    "relpron": "A word such as “who” or “which” ties the two together.",
+    "acronym": "One is the initials of the other.",
+    "reflexive": "A word that ends in “-self” points back to the one who acts.",
+    "extraposition": "The “it” stands in for this part of the sentence.",
+    "strict_a": _SAME_NOUN,
+    "strict_b": _SAME_NOUN,
+    "strict_c": _SAME_NOUN,
+    "elaboration": "It says more about something that was just mentioned.",
+    "proper_head": "It is a longer or shorter form of the same name.",
+    "relaxed_head": "The name is part of an earlier phrase.",
+    "demonym": "One is the adjective for the other, as “Danish” is for “Denmark”.",
+    "hypernym": "It says what kind of thing a nearby name is, as “the city” does for “Oslo”.",
+    "pronoun": "Of those mentioned just before, this one fits best.",
+    "demonstrative": "It points back to several that were just mentioned.",
+    "deixis": "It points back to what was just said.",
+    # ARKref.
+    "appositive": _IN_APPOSITION,
+    "role": "It is a role or title before the name.",
+    "predicate": _SAID_TO_BE,
+    "head": "It repeats the main word of an earlier phrase.",
+    # `learned` names the kind of evidence that mattered most.
+    "distance": "The model went mainly by how close together the two are.",
+    "speakers": "The model went mainly by who is speaking, and to whom.",
+    "wording": "The model went mainly by the words that the two share.",
+    "agreement": "The model went mainly by how the two agree, as “she” does with a woman's name.",
+    "syntax": "The model went mainly by the parts that the two play in their sentences.",
+    "rules": "The model went mainly by what rules of grammar say about the two.",
+    "combined": "The model found several small clues that point the same way.",
+    "context": "The model judged by the sense of the passage.",
+    "learned": "The model found this the likeliest.",
+}
+# The sieve's cues for a pronoun that mean something to a reader.
+_CUES = {
+    "subject": "is the one who acts",
+    "same sentence": "is in the same sentence",
+    "pronoun": "was just called by a pronoun",
+    "often mentioned": "is often mentioned",
+    "known gender": "has the right gender",
+}
+# The start of a reason for turning a candidate down, and what to say in its place.
+_OBJECTIONS = {
+    r"outranked|it comes later in order": "fits less well",
+    r"too few points": "fits too poorly",
+    r"its gender is|its entity has a gender": "has the wrong gender",
+    r"its number is": "differs in number",
+    r"its person is": "is the one speaking or spoken to",
+    r"its animacy is": "one is alive and the other is not",
+    r"its entity is an argument|it is the subject of the verb": "that would need “-self”",
+    r"it contains the pronoun|one contains the other|its head dom": "one is part of the other",
+    r"it is quantified|it refers to no thing": "stands for no one in particular",
+}
+
+
+def sentence_for(rule: str, evidence: str) -> str:
+    """Return why a link was made. A rule that is unknown here speaks for itself."""
+    if not (sentence := SENTENCES.get(rule)):
+        return as_sentence(evidence or f"the rule “{rule}” linked it")
+    cues = [_CUES[cue] for cue in re.findall(r"[:,] ([a-z ]+) \+\d", evidence) if cue in _CUES]
+    return f"{sentence.removesuffix('.')}: it {' and '.join(cues[:2])}." if cues else sentence
+
+
+def objection_for(why: str) -> str:
+    """Return why a candidate lost."""
+    if match := re.fullmatch(r"probability ([01]\.\d+)", why):
+        return f"{float(match[1]):.0%} likely" if float(match[1]) else "very unlikely"
+    return next((plain for start, plain in _OBJECTIONS.items() if re.match(start, why)), why)
+
+
+def as_sentence(clause: str) -> str:
+    return clause and f"{clause[0].upper()}{clause[1:].removesuffix('.')}."
