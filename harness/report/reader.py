@@ -10,10 +10,10 @@ from typing import NamedTuple
 from resolvers.english.names.display import name_in
 from scorer.document import Document, Entity, Mention, reading_order
 
+from ..pipeline.corrections import name_key
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output, Speech
 from ..products.cast import cast_of
-from ..products.corrections import name_key
 from ..products.sureness import sureness_of
 from .passages import PARAGRAPHS, Data, text_of
 from .paths import path_shortener

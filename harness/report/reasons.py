@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from resolvers import Decision
+from resolvers import Decision, Link
 from scorer import Mention
 
 from ..analysis.places import short_text
@@ -30,6 +30,8 @@ class Reason(NamedTuple):
     evidence: str
     probability: float | None
     rivals: Sequence[Rival]
+    # Without an antecedent, the first link that leads to the mention instead.
+    joined_by: Link | None = None
 
 
 class Reasons:
@@ -38,6 +40,8 @@ class Reasons:
     def __init__(self, output: Output, mentions: Container[Mention]) -> None:
         self._output = output
         self.links = {m: link for m, link in output.links.items() if link.antecedent in mentions}
+        outward = (link for link in reversed(output.all_links) if link.mention in mentions)
+        self._links_to = {link.antecedent: link for link in outward}
         self._decisions: dict[Mention, list[Decision]] = {}
         for decision in output.resolution.decisions if output.resolution else ():
             self._decisions.setdefault(decision.mention, []).append(decision)
@@ -47,7 +51,7 @@ class Reasons:
     def of(self, mention: Mention) -> Reason:
         rivals = [self.rival(mention, lost) for lost in list(self.rejected(mention))[:_MAX_RIVALS]]
         if not (link := self.links.get(mention)):
-            return Reason(None, "", self.notes(mention), None, rivals)
+            return Reason(None, "", self._notes(mention), None, rivals, self._links_to.get(mention))
         evidence = self._output.evidence[mention]
         if (hidden := self._first_antecedents[mention]) != link.antecedent:
             words = short_text(self._output.document, hidden)
@@ -70,7 +74,7 @@ class Reasons:
         rule, why = self.rejected(mention)[candidate]
         return Rival(candidate.start, candidate.end, rule, self._output.describe(why))
 
-    def notes(self, mention: Mention) -> str:
+    def _notes(self, mention: Mention) -> str:
         notes = (self._output.describe(d.note) for d in self._decisions.get(mention, ()))
         return "; ".join(dict.fromkeys(filter(None, notes)))
 
@@ -82,8 +86,9 @@ def rows_of(numbers: Mapping[Mention, int], reasons: Mapping[Mention, Reason]) -
     for mention, number in numbers.items():
         rows.append(row := list[Any]((mention.start, mention.end, number)))
         if (reason := reasons.get(mention)) and any(reason):
-            antecedent, rule, evidence, probability, rivals = reason
+            antecedent, rule, evidence, probability, rivals, joined_by = reason
             row += antecedent and index[antecedent], rule, evidence, rounded(probability), rivals
+            row += [index[joined_by.mention], joined_by.rule] if joined_by else []
     return rows
 
 

@@ -39,6 +39,7 @@ function whyLost(found, right, mentions) {
   if (theirs.entity === antecedent?.entity) {
     return ["The system has it in the same entity as the chosen antecedent, so another link joined the two.", ...instead];
   }
+  if (antecedent && !found.rivals.length) return `The rule “${found.rule}” recorded no candidate but the one that it chose.`;
   const words = found.start - right.end, where = words > 0 ? `, ${counted(words, "word")} back` : "";
   return [`It is not among the candidates that the system recorded${where}.`, ...instead];
 }
@@ -54,13 +55,13 @@ function linkRows(found, right, mentions) {
   const chance = probability === null || probability === undefined ? "" : `, probability ${probability.toFixed(2)}`;
   const isWrong = right && [WRONG_LINK, MISSED_LINK].includes(found.verdict);
   const others = rivals.filter(({ start, end }) => start !== lost?.start || end !== lost.end);
-  const joiner = !antecedent && rank > 0 && found.linkedFrom;
+  const joiner = rank > 0 && found.joinedBy;
   return [
     ["Chosen antecedent", selection.buttonTo(antecedent) ?? "None"],
     rightRow,
     ["Why it lost", isWrong && whyLost(found, right, mentions)],
     ["Reason", antecedent ? [element("b", rule), chance, evidence && `: ${evidence}`] : evidence],
-    ["Joined by", joiner && ["the link from ", selection.buttonTo(joiner), ` (${joiner.rule})`]],
+    ["Joined by", joiner && ["the link from ", selection.buttonTo(joiner.mention), ` (${joiner.rule})`]],
     ["Rivals", listOf(others.map((rival) => rivalLine(rival, found, mentions)))],
   ];
 }

@@ -7,9 +7,9 @@ function readSide(text, rows, side) {
     entity.push({ text, side, index, start, end, number, entity, rank, rule, evidence, probability, rivals: rivals.map(rivalOf) });
     return entity[rank];
   });
-  rows.forEach((row, index) => {
-    const mention = mentions[index], antecedent = mentions[row[3]];
-    if (antecedent) Object.assign(mention, { antecedent }).antecedent.linkedFrom ??= mention;
+  rows.forEach(([, , , antecedent, , , , , joiner, rule], index) => {
+    mentions[index].antecedent = mentions[antecedent];
+    if (joiner !== undefined) mentions[index].joinedBy = { mention: mentions[joiner], rule };
   });
   return mentions;
 }

@@ -21,12 +21,11 @@ function rivalsOf(mention) {
 }
 
 function whyOf(mention) {
-  const { text, antecedent, linkedFrom, rank, who } = mention;
-  const sentence = (one) => text.sentences[text.why[one.index]];
+  const { text, antecedent, joinedBy, rank, who } = mention;
   if (mention.isMoved) return "You corrected it.";
-  if (antecedent) return [sentence(mention), " It goes with ", selection.buttonTo(antecedent), "."];
+  if (antecedent) return [text.sentences[text.why[mention.index]], " It goes with ", selection.buttonTo(antecedent), "."];
   if (!rank) return who.mentions.length > 1 ? "This is the first mention." : "This is the only mention.";
-  if (linkedFrom) return [selection.buttonTo(linkedFrom), ` was linked to it. ${sentence(linkedFrom)}`];
+  if (joinedBy) return [selection.buttonTo(joinedBy.mention), " was linked to it."];
   return "No reason is recorded.";
 }
 
