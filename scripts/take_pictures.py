@@ -52,9 +52,8 @@ def report(page: Page) -> None:
 
 def reader(page: Page) -> None:
     opened(page, "resolve sample --format html")
-    page.select_option("#document", label="mapmaker")
-    for _ in range(3):
-        page.locator("#cast li button").first.click()
+    page.select_option("#document", label="clock")
+    page.locator(".mention:text-is('he')").first.click()
     page.screenshot(path=PICTURES / "reader.png")
 
 

@@ -32,7 +32,7 @@ SENTENCES = {
     "relaxed_head": "The name is part of an earlier phrase.",
     "demonym": "One is the adjective for the other, as “Danish” is for “Denmark”.",
     "hypernym": "It says what kind of thing a nearby name is, as “the city” does for “Oslo”.",
-    "pronoun": "Of those mentioned just before, this one fits best.",
+    "pronoun": "The best fit among those just mentioned.",
     "demonstrative": "It points back to several that were just mentioned.",
     "deixis": "It points back to what was just said.",
     # ARKref.
@@ -53,11 +53,20 @@ SENTENCES = {
 }
 # The sieve's cues for a pronoun that mean something to a reader.
 _CUES = {
-    "subject": "is the one who acts",
-    "same sentence": "is in the same sentence",
-    "pronoun": "was just called by a pronoun",
-    "often mentioned": "is often mentioned",
-    "known gender": "has the right gender",
+    "subject": "the one who acts",
+    "same sentence": "in the same sentence",
+    "pronoun": "already being talked about",
+    "often mentioned": "often mentioned",
+    "known gender": "of the right gender",
+}
+# Terms of the trade in the rules' own evidence.
+_TERMS = {
+    r"it is in a speech tag of (.+)": r"it tells who speaks the quotation beside it: \1",
+    r"the speech tag '(.+?)' (?=names|refers|describes)": r"“\1” ",
+    r"the speech tag": "the sentence",
+    r"the speaker of quotation \d+": "the same speaker",
+    r"the '(I|we|you)' of": r"the “\1” of",
+    r"\bturn(s?)\b": r"remark\1",
 }
 # The start of a reason for turning a candidate down, and what to say in its place.
 _OBJECTIONS = {
@@ -77,8 +86,9 @@ def sentence_for(rule: str, evidence: str) -> str:
     """Return why a link was made. A rule that is unknown here speaks for itself."""
     if not (sentence := SENTENCES.get(rule)):
         return as_sentence(evidence or f"the rule “{rule}” linked it")
-    cues = [_CUES[cue] for cue in re.findall(r"[:,] ([a-z ]+) \+\d", evidence) if cue in _CUES]
-    return f"{sentence.removesuffix('.')}: it {' and '.join(cues[:2])}." if cues else sentence
+    gains = re.findall(r"[:,] ([a-z ]+) \+\d", evidence) if rule == "pronoun" else []
+    cues = [_CUES[cue] for cue in gains if cue in _CUES]
+    return f"{sentence.removesuffix('.')}: {', and '.join(cues[:2])}." if cues else sentence
 
 
 def objection_for(why: str) -> str:
@@ -89,4 +99,6 @@ def objection_for(why: str) -> str:
 
 
 def as_sentence(clause: str) -> str:
+    for term, plain in _TERMS.items():
+        clause = re.sub(term, plain, clause)
     return clause and f"{clause[0].upper()}{clause[1:].removesuffix('.')}."

@@ -36,13 +36,13 @@ class Editor {
     byId(id).replaceChildren(items.length ? list : element("p.note", "No name matches."), more);
   }
 
-  // Without a search, those of the same kind come first, and of them those that share a word.
+  // Without a search, those of the same kind come first, and of them those that share a surname.
   drawMergers() {
-    const { entity } = this, words = new Set(folded(entity.name).split(" "));
-    const likeness = (other) => 2 * (other.isPerson === entity.isPerson) + (other.isNotable && folded(other.name).split(" ").some((word) => words.has(word)));
+    const { entity } = this, surname = ({ name }) => folded(name).split(" ").at(-1);
+    const likeness = (other) => 2 * (other.isPerson === entity.isPerson) + (other.isNotable && surname(other) === surname(entity));
     const query = byId("merge-search").value.trim(), others = entity.story.cast.filter((other) => other !== entity);
     const choices = query ? entitiesMatching(others, query).map((match) => match.entity) : others.sort((a, b) => likeness(b) - likeness(a));
-    this.drawChoices("merge-choices", choices, (other) => button([element("span", nameWithDot(other)), element("small", factsOf(other))], () => this.merge(other)));
+    this.drawChoices("merge-choices", choices, (other) => button([element("span", nameWithDot(other)), element("small", counted(other.mentions.length, "mention"))], () => this.merge(other)));
   }
 
   // The name that is kept is the user's own, or else a proper name, or else that of the larger.
@@ -65,6 +65,6 @@ class Editor {
   correct(correction, said) {
     byId("editor").close();
     this.corrections.add(this.entity.story.text, correction, said);
-    byId("correct")?.focus({ preventScroll: true });
+    byId("edit")?.focus({ preventScroll: true });
   }
 }

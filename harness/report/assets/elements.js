@@ -19,8 +19,8 @@ function button(label, onclick, name = "button") {
 }
 
 function coloured(made, number) {
-  // The golden ratio keeps neighbouring numbers far apart. Red is left to errors.
-  made.style.setProperty("--hue", 70 + 270 * ((number * 0.618) % 1));
+  // The golden ratio keeps neighbouring numbers far apart.
+  made.style.setProperty("--hue", `calc(var(--first-hue) + var(--hues) * ${((number * 0.618) % 1).toFixed(3)})`);
   return made;
 }
 

@@ -23,7 +23,7 @@ function rivalsOf(mention) {
 function whyOf(mention) {
   const { text, antecedent, joinedBy, rank, who } = mention;
   if (mention.isMoved) return "You corrected it.";
-  if (antecedent) return [text.sentences[text.why[mention.index]], " It goes with ", selection.buttonTo(antecedent), "."];
+  if (antecedent) return [text.sentences[text.why[mention.index]], " Linked to ", selection.buttonTo(antecedent), "."];
   if (!rank) return who.mentions.length > 1 ? "This is the first mention." : "This is the only mention.";
   if (joinedBy) return [selection.buttonTo(joinedBy.mention), " was linked to it."];
   return "No reason is recorded.";
@@ -48,7 +48,7 @@ function aboutQuotation(quotation) {
   const { who, addressee, evidence, start } = quotation;
   const mentions = addressee?.mentions ?? [], nearby = mentions[firstWhere(mentions, (one) => one.start >= start) - 1];
   return [
-    element("p.words", who ? "says this " : "Nobody was found who says this.", who && surenessOf(quotation)),
+    element("p.words", who ? "says this" : "Nobody was found who says this.", who && surenessOf(quotation)),
     terms([["Why", evidence], ["Said to", addressee && selection.buttonTo(nearby ?? mentions[0], addressee.name)]]),
   ];
 }
@@ -77,10 +77,10 @@ function aboutEntity(entity, current) {
 
 function profileOf(mark) {
   const { who } = mark;
-  const correct = who && Object.assign(button("Correct", () => editor.open(who)), { id: "correct" });
+  const edit = who && Object.assign(button("Edit", () => editor.open(who)), { id: "edit", title: "Rename, merge or split" });
   return [
-    correct,
     element("h2", who ? nameWithDot(who) : "Unknown speaker"),
+    edit,
     ...(mark.isQuotation ? aboutQuotation(mark) : aboutMention(mark)),
     who && aboutEntity(who, mark),
   ];

@@ -53,7 +53,7 @@ function markIn(story, name = "") {
 function drawText(story, isShown) {
   const { text } = story, place = shown.story?.text === text && passage.place();
   const finder = element("bdi", text.system);
-  const source = text.failed ? [finder, " failed on this text."] : ["Found by ", finder, ". Entities and speakers can be wrong: select one to see why, or to correct it."];
+  const source = text.failed ? [finder, " failed on this text."] : ["Found by ", finder, ". Entities and speakers can be wrong, and you can correct them."];
   byId("source").replaceChildren(...source);
   byId("text-title").textContent = byId("text-title").title = text.id;
   passage.show(text, [story.marks(isShown)]);
@@ -64,7 +64,9 @@ function drawText(story, isShown) {
 function drawStepper(mark) {
   const step = (by) => mark?.entity[mark.rank + by] && (() => selection.go(mark.entity[mark.rank + by], { replace: true }));
   byId("stepped").textContent = mark?.who ? `${mark.isQuotation ? "Quotations" : "Mentions"} of ${mark.who.name}` : "";
-  setSteps(mark ? `${mark.rank + 1} of ${mark.entity.length}` : "", step(-1), step(1));
+  if (mark) return setSteps(`${mark.rank + 1} of ${mark.entity.length}`, step(-1), step(1));
+  const [marks] = passage.sides, firstOnScreen = () => marks[firstWhere(marks, ({ start }) => start >= passage.place().word)] ?? marks.at(-1);
+  setSteps("–", undefined, marks.length > 0 && (() => selection.go(firstOnScreen())));
 }
 
 function draw(state) {

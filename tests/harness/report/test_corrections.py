@@ -38,7 +38,7 @@ def who_is_who(page):
 
 def correct(page, words):
     page.locator(f"#text .mention:text-is('{words}')").click()
-    page.click("#correct")
+    page.click("#edit")
 
 
 def saved(page, path):
@@ -58,7 +58,7 @@ def test_corrections_hold_when_the_text_is_resolved_again(page, resolve, tmp_pat
     correct(page, "Skipper")
     page.fill("#merge-search", "omar")
     page.locator("#merge-choices").get_by_role("button", name="Omar Reyes").click()
-    page.click("#correct")
+    page.click("#edit")
     page.fill("#new-name", "Captain Reyes")
     page.keyboard.press("Enter")
     expected = {

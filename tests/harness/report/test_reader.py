@@ -112,7 +112,7 @@ def test_quotations_show_their_speakers_and_whom_they_talk_to(page, talk):
 def test_a_pronoun_has_a_plain_reason_and_named_rivals(desktop, talk):
     desktop.goto(talk)
     desktop.locator(".mention:text-is('She')").click()
-    assert told(desktop, "Why").inner_text().startswith("Of those mentioned just before")
+    assert told(desktop, "Why").inner_text().startswith("The best fit among")
     assert "Maria: fits less well" in told(desktop, "Rather than").inner_text()
     told(desktop, "Rather than").get_by_role("button", name="Maria").click()
     assert desktop.inner_text("#detail h2") == desktop.inner_text(".selected") == "Maria"

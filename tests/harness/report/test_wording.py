@@ -15,8 +15,9 @@ def test_every_rule_of_the_sieve_and_of_learned_is_put_in_words():
     ("rule", "evidence", "expected"),
     [
         ("name", "both are named Ada", "Both are named Ada."),
+        ("speaker", "the speech tag 'said Ada' names her", "“said Ada” names her."),
         ("mine", "", "The rule “mine” linked it."),
-        ("pronoun", "points: distance -3, subject +2", "fits best: it is the one who acts."),
+        ("pronoun", "points: distance -3, subject +2", "just mentioned: the one who acts."),
     ],
 )
 def test_a_link_s_reason(rule, evidence, expected):
