@@ -7,10 +7,10 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
+from resolvers.english.names.binding import name_key
 from resolvers.english.names.display import name_in
 from scorer.document import Document, Entity, Mention, reading_order
 
-from ..pipeline.corrections import name_key
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output, Speech
 from ..products.cast import cast_of
@@ -19,7 +19,7 @@ from .passages import PARAGRAPHS, Data, text_of
 from .paths import path_shortener
 from .reasons import Reason, Reasons, rounded, rows_of
 from .templates import render_template
-from .wording import as_sentence, objection_for, sentence_for
+from .wording import as_sentence, is_reworded, objection_for, sentence_for
 
 _QUOTATION_MARKS = "\"'`“”‘’„«»"
 
@@ -72,9 +72,12 @@ class Draft(NamedTuple):
         reasons, sentences, explained = {}, dict[str, int](), []
         for mention in numbers:
             reason = self.reasons[mention]
-            rivals = [rival._replace(why=objection_for(rival.why)) for rival in reason.rivals]
-            sureness = self.sureness.get(mention)
-            reasons[mention] = reason._replace(probability=sureness, rivals=rivals)
+            reasons[mention] = reason._replace(
+                # The page offers it as technical detail, if it says more than the sentence does.
+                evidence=reason.evidence if is_reworded(reason.rule) else "",
+                probability=self.sureness.get(mention),
+                rivals=[r._replace(rule="", why=objection_for(r.why)) for r in reason.rivals],
+            )
             sentence = sentence_for(reason.rule, reason.evidence) if reason.antecedent else ""
             explained.append(sentences.setdefault(sentence, len(sentences)))
         return {"mentions": rows_of(numbers, reasons), "sentences": [*sentences], "why": explained}

@@ -16,6 +16,8 @@ SENTENCES = {
     "alias": "",
     "cataphora": "It points ahead, to the one whom its sentence is about.",
     # The sieve.
+    "names": "",
+    "quotations": "",
     "exact": "The same words were used before.",
     "relaxed": "Nearly the same words were used before.",
     "appos": _IN_APPOSITION,
@@ -72,14 +74,22 @@ _TERMS = {
 _OBJECTIONS = {
     r"outranked|it comes later in order": "fits less well",
     r"too few points": "fits too poorly",
-    r"its gender is|its entity has a gender": "has the wrong gender",
-    r"its number is": "differs in number",
-    r"its person is": "is the one speaking or spoken to",
+    r"its gender is|its entity (has a gender|is (male|female|neuter))": "has the wrong gender",
+    r"its entity has no word": "is described in other words",
+    r"an indefinite refers back|a bare (noun|plural)": "more likely another of the same kind",
+    r"(it|the mention) only modifies": "one of the two only describes another word",
+    r"the clause is negated": "the sentence denies it",
+    r"its entity is (singular|plural)|its number is": "differs in number",
+    r"its person is": "is an “I” or a “you” there",
     r"its animacy is": "one is alive and the other is not",
     r"its entity is an argument|it is the subject of the verb": "that would need “-self”",
     r"it contains the pronoun|one contains the other|its head dom": "one is part of the other",
     r"it is quantified|it refers to no thing": "stands for no one in particular",
 }
+
+
+def is_reworded(rule: str) -> bool:
+    return bool(SENTENCES.get(rule))
 
 
 def sentence_for(rule: str, evidence: str) -> str:

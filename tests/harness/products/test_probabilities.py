@@ -50,6 +50,8 @@ def test_the_threshold_is_compared_with_the_sum_over_every_way(resolve, threshol
     assert text == TEXT.replace("She", subject)
 
 
-def test_the_page_shows_each_links_own_probability(resolve):
-    (page,) = json.loads(re.search('id="data">(.*?)</script>', resolve("--format", "html"))[1])
-    assert {row[0]: row[6] for row in page["mentions"] if any(row[6:7])} == {4: 0.95, 7: 0.6}
+def test_the_page_shows_how_sure_it_is_that_a_mention_is_its_entity(resolve):
+    data = json.loads(re.search('id="data">(.*?)</script>', resolve("--format", "html"))[1])
+    sureness = {row[0]: row[6] for row in data["documents"][0]["mentions"]}
+    # *She* is Ada through the first mention, or through the second, which is itself in doubt.
+    assert sureness == pytest.approx({0: 1, 2: 1, 4: 0.95, 7: 0.3 + 0.3 * 0.95})

@@ -40,7 +40,7 @@ def talk(tmp_path_factory):
     turn = "“/PUNCT/3/punct I/PRON/3/nsubj {}/VERB/5/ccomp ”/PUNCT/3/punct said/VERB/0/root/say"
     text = tree_text(
         "Anna/PROPN/2/nsubj met/VERB/0/root Maria/PROPN/2/obj near/ADP/5/case Zoë/PROPN/2/obl",
-        "She/PRON/2/nsubj loved/VERB/0/root Paris/PROPN/2/obj",
+        "She/PRON/2/nsubj loved/VERB/0/root London/PROPN/2/obj",
         f"{turn.format('won')} Anna/PROPN/5/nsubj",
         f"{turn.format('lost')} Maria/PROPN/5/nsubj",
         f"{turn.format('know')} Anna/PROPN/5/nsubj",
@@ -90,9 +90,9 @@ def test_the_people_include_those_named_once(page, talk):
     assert "can be wrong" in page.inner_text("#source")
     assert is_in_view(page.locator("#next")) and page.locator("#bar").bounding_box()["height"] < 60
     open_cast(page)
-    assert listed(page)[:2] == ["Anna", "Maria"] and "Paris" not in listed(page)
+    assert listed(page)[:2] == ["Anna", "Maria"] and "London" not in listed(page)
     page.get_by_role("button", name="All").click()
-    assert {"Zoë", "Paris"} < set(listed(page))
+    assert {"Zoë", "London"} < set(listed(page))
     page.fill("#search", "zoe")
     assert listed(page) == ["Zoë"]
 
