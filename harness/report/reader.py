@@ -7,10 +7,10 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from resolvers.english.names.binding import name_key
 from resolvers.english.names.display import name_in
 from scorer.document import Document, Entity, Mention, reading_order
 
+from ..pipeline.corrections import name_key
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output, Speech
 from ..products.cast import cast_of
