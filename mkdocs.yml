@@ -53,6 +53,7 @@ nav:
       - annotating.md
   - Running and building systems:
       - resolving.md
+      - page.md
       - python.md
       - training.md
       - resolvers.md
