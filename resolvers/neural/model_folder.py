@@ -15,6 +15,7 @@ from torch import nn
 from scorer import InputError, __version__
 from scorer.files import atomic_write
 from scorer.fingerprint import short_hash
+from scorer.guard import allow_new_version, note_input
 from scorer.problems import Place, quoted
 
 from .devices import device
@@ -49,6 +50,9 @@ def write(
         "encoder": encoder._asdict(),
     }
     text = json.dumps(header | dict(card), indent=1, ensure_ascii=False) + "\n"
+    # Training may have read the model that it continues.
+    for name in CARD, WEIGHTS:
+        allow_new_version(folder / name)
     with atomic_write(folder / CARD) as card_file, atomic_write(folder / WEIGHTS) as weights_file:
         card_file.write(text.encode())
         weights_file.write(weights)
@@ -58,6 +62,8 @@ def write(
 def reading(folder: Path, kind: str, schema: type[C]) -> Iterator[StoredModel[C]]:
     """Read a model folder. The `with` block builds the networks, and loads the weights."""
     place, stored = Place(str(folder)), card_format(kind)
+    for name in CARD, WEIGHTS:
+        note_input(folder / name)
     try:
         text = (folder / CARD).read_bytes()
         card = parse_card(text, kind, schema, place)

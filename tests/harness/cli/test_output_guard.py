@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,11 @@ from typer.main import get_command
 
 import harness
 from harness.cli import app
+from resolvers import neural
+from resolvers.learned.config import LearnedCard
 from scorer import InputError
+from scorer.files import atomic_write
+from scorer.guard import protecting_inputs
 
 from ...support import ROOT, assert_refused, run, run_process, tree_text
 
@@ -65,7 +70,7 @@ CASES = {
 }
 # Its output is a folder, whose files it names itself and writes through the same guard.
 WRITES_FOLDER = {("train", "--output")}
-WRITES = re.compile(r"\b(write|save|store)s?\b", re.IGNORECASE)
+WRITES = re.compile(r"\b(write|save|store)\b", re.IGNORECASE)
 # The cache names each of its files by a hash.
 NOT_OUTPUTS = {"--cache", "--format"}
 
@@ -122,6 +127,21 @@ def test_a_file_on_stdin_is_an_input(folder):
     with (folder / "key.conllu").open() as stdin:
         arguments = "-", "--format", "e2e", "-o", "key.conllu"
         assert_refused(run_process("convert", *arguments, stdin=stdin, cwd=folder), "would be lost")
+
+
+def test_a_model_is_an_input(folder):
+    if not neural.is_installed():
+        pytest.skip("needs the extra 'neural'")
+    from resolvers.neural import model_folder
+
+    model = shutil.copytree(ROOT / "tests/release/452bb3b/model", folder / "model")
+    with (
+        pytest.raises(InputError, match="would be lost"),
+        protecting_inputs(),
+        atomic_write(model / model_folder.CARD),
+        model_folder.reading(model, "learned", LearnedCard),
+    ):
+        pass
 
 
 def test_a_stored_run_replaces_no_input_in_python(folder):
