@@ -90,3 +90,39 @@ def test_a_folders_file_is_refused_at_its_second_document_and_read_no_further(wr
     with pytest.raises(scorer.InputError, match="each file holds one document") as raised:
         list(scorer.read(path.parent))
     assert raised.value.place.document == "b"
+
+
+@pytest.mark.parametrize("between", ["", row("3-4", "token"), row("2.1", "_"), "#note\n"])
+def test_only_the_next_id_may_follow_any_kind_of_line(between):
+    for id in range(2, 10):
+        parse(row(1, "a") + row(2, "b") + between + row(id, "c"), log := CollectingLog())
+        assert len(errors(log)) == (id != 3)
+
+
+@pytest.mark.parametrize("ending", ["", " ", "\t", "\tAda", "\tAda ", "\r"])
+def test_brat_needs_no_quoted_text_and_allows_trailing_space(write, ending):
+    write("a.txt", "Ada left\n")
+    assert texts(*scorer.read(write("a.ann", f"T1\tMention 0 3{ending}\n"))) == [["Ada"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        (row(1, "a").replace("\t", " "), "not 1. Use tabs, not spaces."),
+        (row(1, "a").replace("\t", " ", 1), "not 9. Use tabs, not spaces."),
+        (row(1, "a").replace("\tlemma", ""), "not 9. Correct it."),
+        (row(1, "a", "_\t_"), "not 11. Correct it."),
+    ],
+)
+def test_spaces_are_blamed_only_if_they_would_give_ten_columns(line, ending):
+    with pytest.raises(scorer.InputError, match=ending):
+        parse(line)
+
+
+def test_a_repeated_id_says_where_its_first_use_is(write):
+    text = f"# newdoc id = d\n{row(1, 'w')}\n"
+    with pytest.raises(scorer.InputError, match=r"line 4.*already used at line 1\."):
+        list(scorer.read(write("twice.conllu", text * 2)))
+    write("in/a.conllu", text)
+    with pytest.raises(scorer.InputError, match=r"b\.conllu.*already used in .*a\.conllu, line 1"):
+        list(scorer.read(write("in/b.conllu", text).parent))

@@ -48,5 +48,13 @@ def test_similarity_is_the_share_of_right_words_up_to_the_last_one_answered():
 def test_lines_around_an_answer_are_reported_at_the_first_and_the_last_word(write):
     key = scorer.Document.from_words([WORDS], [[(0, 2), (3, 4)]])
     answer = TEXT.replace("Ada Berg", "Ada|[e1 Berg|e1]").replace("her", "her|[e1]")
-    result = scorer.score(key, write("a.txt", f"Sure:\n{answer}\nBye\n"), match="exact", repair=True)
-    assert [repair["word"] for repair in result.repairs] == [1, len(WORDS)]
+    result = scorer.score(
+        key, write("a.txt", f"Sure:\n{answer}\nBye\n"), match="exact", repair=True
+    )
+    assert [repair["word"] for repair in result.repairs] == [0, len(WORDS) - 1]
+
+
+@pytest.mark.parametrize("tag", ["[e2", "[e2]", "e2]"])
+def test_a_tag_on_a_word_after_the_text_gives_no_mention(tag):
+    recovered = recover(TEXT.replace("her", "her|[e1]") + f" thanks|{tag}", WORDS)
+    assert recovered.mentions == {(3, 3): "e1"}

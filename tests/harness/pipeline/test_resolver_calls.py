@@ -1,4 +1,4 @@
-"""A resolver that takes its documents in batches."""
+"""How a resolver is called: in batches, and again only if it is not cached."""
 
 import pytest
 
@@ -20,3 +20,13 @@ def test_a_failed_batch_of_any_size_stops_the_run_unless_it_is_to_go_on(count):
         list(harness.resolve(documents(count), resolver))
     records = harness.resolve(documents(count), resolver, keep_going=True)
     assert [len(record["entities"]) for record in records] == [1] * count
+
+
+@pytest.mark.parametrize("fingerprint", ["1", None])
+def test_only_a_function_without_a_fingerprint_is_run_again_and_warned_of(fingerprint, tmp_path):
+    resolver = Spy([(0, 1), (2, 3)])
+    resolver.fingerprint = fingerprint
+    for _ in range(2):
+        comparison = harness.compare(resolver, documents(1), match="exact", cache=tmp_path)
+    is_warned = any("is not cached" in warning for warning in comparison.warnings)
+    assert (len(resolver.calls), is_warned) == ((1, False) if fingerprint else (2, True))
