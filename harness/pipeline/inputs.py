@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from resolvers import neural
 from scorer import Document, InputError, selfcheck
+from scorer.advice import if_offered
 from scorer.characters import project_mentions
 from scorer.document import Chunk
 from scorer.formats import conllu
@@ -17,6 +18,7 @@ from scorer.pairing import align_words
 from scorer.problems import BufferedLog, Place
 from scorer.repair.record import summary
 from scorer.settings import Settings
+from scorer.shared_words import cut_for
 from scorer.spacing import RunningText
 
 from ..corpora.predictions import parse_prediction
@@ -144,6 +146,7 @@ class PreparedDocument:
                 return self._failed(system)
             # Text may have been split anew for resolvers, so align with the key's original words.
             key = self.raw.source if isinstance(self.raw.source, Document) else self.document
+            key = cut_for(key, filter(None, self.raw.predictions.values()), self.log)
             response = parse_prediction(predicted, self.log)
             return Output(system.name, *align_words(key, response, self.log))
         if system.voters:
@@ -244,7 +247,9 @@ def _parser_for(batch: Sequence[PreparedDocument], settings: RunSettings) -> Ite
     if not settings.parser and not neural.is_installed():
         raise InputError(
             "there are no dependency trees, which the resolver needs. "
-            f"{neural.INSTALL} Or use --trees FILE or --parser MODEL.udpipe.",
+            + neural.INSTALL
+            + if_offered("--trees", " Or give trees with --trees FILE.")
+            + if_offered("--parser", " Or use --parser MODEL.udpipe."),
             batch[0].document.place,
         )
     with use_parser(settings.parser or ENGLISH) as parser:

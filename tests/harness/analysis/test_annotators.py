@@ -20,6 +20,7 @@ def test_annotators_agree_in_any_order(write, tmp_path):
     for order in permutations(["ann", "bo", "cy"]):
         (overall,) = run_json("agree", *order, cwd=tmp_path)["overall"]
         assert overall["mention_f1"] == pytest.approx((1 + 2 / 3 + 2 / 3) / 3)
+    assert run("report", "bo", "cy", "--corpus", "ann", cwd=tmp_path).returncode == 0
 
 
 def test_each_pair_is_compared_on_the_documents_that_it_shares(write, tmp_path):

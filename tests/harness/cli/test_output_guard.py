@@ -17,7 +17,7 @@ from scorer import InputError
 from scorer.files import atomic_write
 from scorer.guard import protecting_inputs
 
-from ...support import ROOT, assert_refused, run, run_process, tree_text
+from ...support import ROOT, assert_refused, run, run_process, tree_text, unavailable
 
 KEY = tree_text("Ann/PROPN/2/nsubj left/VERB/0/root", "She/PRON/2/nsubj ran/VERB/0/root")
 KEY = KEY.replace("nsubj\t_\t_", "nsubj\t_\tEntity=(e1--1)")
@@ -131,7 +131,7 @@ def test_a_file_on_stdin_is_an_input(folder):
 
 def test_a_model_is_an_input(folder):
     if not neural.is_installed():
-        pytest.skip("needs the extra 'neural'")
+        unavailable("the extra 'neural' is not installed")
     from resolvers.neural import model_folder
 
     model = shutil.copytree(ROOT / "tests/release/452bb3b/model", folder / "model")
