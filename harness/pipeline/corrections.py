@@ -244,14 +244,25 @@ def _moved(
             cause = f"{quoted(name)} is in several other rows, so it is not moved to this one."
             remedy = "Remove it from the row whose mentions you mean."
             log.warn(row.source.place, f"{cause} {remedy}", kind="ambiguous names")
+    # A name that was moved to a row that had it already now stands there twice.
+    for row in rows:
+        repeated = (name for name, count in Counter(row.source.other_names).items() if count > 1)
+        for key in map(name_key, repeated):
+            for entity in _dropping(key, by_name.get(key, ())):
+                moved |= dict.fromkeys(entity.by_name.get(key, ()), row.group)
     return moved
+
+
+def _dropping(key: str, entities: Iterable[_Entity]) -> list[_Entity]:
+    """Return the entities from whose rows this name was removed."""
+    return [e for e in entities if e.rows and not any(key in row.keys for row in e.rows)]
 
 
 def _givers(key: str, entities: Sequence[_Entity]) -> Sequence[_Entity]:
     """Return those of the entities with this name that lose it to another row."""
     if len(entities) == 1:
         return entities
-    dropped = [e for e in entities if e.rows and not any(key in row.keys for row in e.rows)]
+    dropped = _dropping(key, entities)
     unlisted = [entity for entity in entities if not entity.rows]
     # Of the many entities with one description, such as *the man*, few are the same.
     is_proper = any(key in entity.proper_names for entity in entities)

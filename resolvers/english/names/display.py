@@ -1,5 +1,6 @@
 """Chooses an entity's names from its mentions. The rules are for English, tagged or not."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,6 +19,8 @@ _BREAKS = frozenset(",;:(—–") | {"--", "who", "whom", "whose", "which", "tha
 _DROPPED_RELATIONS = ("acl", "appos", "parataxis", "advcl")
 # In words. A longer phrase is seldom just a name.
 _MAX_NAME_WORDS = 6
+# How *the good Berg* starts.
+_EPITHET = re.compile(r"the [a-z]")
 
 
 class Name(NamedTuple):
@@ -56,7 +59,7 @@ def name_in(document: Document, mention: Mention) -> Name | None:
     first, last = words[0].position, words[-1].position
     text = " ".join(document.text[document.offsets[first][0] : document.offsets[last][1]].split())
     # Undo a capital that is only there because the mention starts a sentence.
-    if not _is_proper(words[0]) and words[0].form.istitle():
+    if not _is_proper(words[0]) and words[0].form.istitle() and words[0].form != "I":
         text = text[:1].lower() + text[1:]
     noun = head if head.upos != "_" else words[-1]
     return Name(text, range(first, last + 1), is_proper, noun.form.casefold())
@@ -105,7 +108,7 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
     parts = {name: _parts(name) for name in names if name.is_proper}
     first_noun = next((name.noun for name in found if not name.is_proper), None)
 
-    def rank(name: Name) -> tuple[bool, bool, int, int]:
+    def rank(name: Name) -> tuple[bool, bool, int, bool, int]:
         if name.is_proper:
             initials = "".join(word[0] for word in name.text.split() if word.istitle())
             covered = parts[name] | {initials.casefold()}
@@ -114,10 +117,15 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
             # *The boat* can stand for *it* where *a boat* cannot, and says more than *the thing*.
             is_definite = name.text.partition(" ")[0] not in _INDEFINITE
             support = 2 * (name.noun == first_noun) + is_definite
-        return not name.is_proper, len(name.words) > _MAX_NAME_WORDS, -support, name.words.start
+        is_long = len(name.words) > _MAX_NAME_WORDS
+        has_epithet = name.is_proper and bool(_EPITHET.match(name.text))
+        return not name.is_proper, is_long, -support, has_epithet, name.words.start
 
     return sorted(names, key=rank)
 
 
 def _parts(name: Name) -> frozenset[str]:
-    return frozenset(name.text.casefold().split()) - {"the"}
+    """The words that make the name. In *the good Berg*, that is only *Berg*."""
+    words = name.text.split()
+    named = [word for word in words if not word.islower()] or words
+    return frozenset(map(str.casefold, named)) - {"the"}

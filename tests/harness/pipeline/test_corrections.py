@@ -78,6 +78,10 @@ EDITS = {
     "merge the narrator": (f"Tom,,46\nTom,,{NARRATOR}\n", {(12, 17, 21): "Tom"}),
     "merge by offsets": (f"Tom,,46; {NARRATOR}\n", {(12, 17, 21): "Tom"}),
     "move one of two namesakes": (MOTHER + "Lind,her mother,73\n", {(14, 19): "Lind"}),
+    "move a name to a row that has it": (
+        "Bo,,22\nMum,her mother; her mother,54\n",
+        {(6, 14): "Mum"},
+    ),
     "move a name": ("Ada,,0\nLind,Eva,73\n", {(0, 9): "Ada", (2, 4, 6, 19): "Lind"}),
     "only delete": ("Ada,,0\n", {}),
     "no rows": ("", {}),
