@@ -54,6 +54,7 @@ nav:
   - Running and building systems:
       - resolving.md
       - page.md
+      - books.md
       - python.md
       - training.md
       - resolvers.md

@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from scorer import InputError
 from scorer.guard import note_input
-from scorer.problems import Log, Place, quoted
+from scorer.problems import Log, Place, printable, quoted
 
 _NAME = "name"
 _DELIMITERS = ",;\t"
@@ -36,11 +37,12 @@ class CastTable(NamedTuple):
     rows: Mapping[str, Sequence[CastRow]]
 
     def rows_for(self, document: str) -> list[CastRow]:
-        return [*self.rows.get(document, ()), *self.rows.get("", ())]
+        return [*self.rows.get(_document_key(document), ()), *self.rows.get("", ())]
 
     def warn_of_other_documents(self, names: Collection[str], log: Log) -> None:
+        known = {"", *map(_document_key, names)}
         for name, rows in self.rows.items():
-            if name and name not in names:
+            if name not in known:
                 cause = f"the input has no document {quoted(name, 200)}, so its rows are ignored."
                 remedy = "To use them anyway, delete the column 'document'."
                 log.warn(rows[0].place, f"{cause} {remedy}", kind="unknown documents")
@@ -53,10 +55,15 @@ def read_cast(path: str) -> CastTable:
         other_names = _items(cells.get("other_names", ""))
         numbers = [*_items(cells.get("first_character", "")), *_items(cells.get("merged", ""))]
         offsets = [_offset(number, place) for number in numbers]
-        if (name := " ".join(cells.get(_NAME, "").split())) or other_names:
+        if (name := printable(" ".join(cells.get(_NAME, "").split()))) or other_names:
             row = CastRow(name, other_names, offsets, place)
-            rows.setdefault(cells.get("document", ""), []).append(row)
+            rows.setdefault(_document_key(cells.get("document", "")), []).append(row)
     return CastTable(rows)
+
+
+def _document_key(name: str) -> str:
+    """A file system may decompose the accents in a file's name, and a spreadsheet compose them."""
+    return unicodedata.normalize("NFC", printable(name.strip()))
 
 
 def _text_of(path: str) -> str:

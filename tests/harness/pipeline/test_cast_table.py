@@ -21,6 +21,11 @@ def test_a_table_reads_the_same_however_it_is_saved(write, saved):
     assert [row[:3] for row in rows] == [("Zoë", ["Z", "Berg, Z"], [1234]), ("=Bo", [], [])]
 
 
+def test_a_documents_accents_may_be_composed_or_not_and_names_hold_no_control_codes(write):
+    table = read_cast(str(write("cast.csv", "document,name\nZo\u00eb,\x1b[1mAda\n")))
+    assert [row.name for row in table.rows_for("Zoe\u0308")] == ["\\x1b[1mAda"]
+
+
 @pytest.mark.parametrize(
     ("saved", "message"),
     [
