@@ -17,7 +17,7 @@ _OWNER_REACH = 300
 
 
 class Scene:
-    """Judges links by their distance. `entity_of` is the linker's list, which changes as it goes."""
+    """Judges links by their distance. `entity_of` is the linker's own, changing list."""
 
     def __init__(
         self, mentions: Sequence[Mention], entity_of: Sequence[Entity], identities: Identities

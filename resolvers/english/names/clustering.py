@@ -88,6 +88,9 @@ def cluster_names(document: Document, mentions: Iterable[Mention]) -> dict[Menti
     one fuller name that it fits. Where it fits several, each of its mentions is decided by itself.
     """
     found = {mention: name for mention in mentions if (name := name_of(document, mention))}
+    # *Acme* in *Acme Corp.* is only a part of that name.
+    longest = {(mention.start, name.name): mention for mention, name in reversed(found.items())}
+    found = {m: name for m, name in found.items() if longest[m.start, name.name] == m}
     bearers = _bearers_by_name(document, found)
     ambiguous = _join_personal_names(bearers)
     positions: defaultdict[Bearer, list[int]] = defaultdict(list)

@@ -14,7 +14,7 @@ KINDS_OF_TITLE = (
     words("father mother brother sister uncle aunt grandfather grandmother"),
 )
 # Anybody may be called by these, so they say little about which person is meant.
-COURTESY_TITLES = words("mr mrs miss ms")
+COURTESY_TITLES = words("mr miss ms")
 _MALE_TITLES = words(
     "mr master sir lord monsieur herr signor senor don king prince duke count baron emperor "
     "father brother uncle grandfather"

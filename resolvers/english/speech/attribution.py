@@ -28,7 +28,8 @@ _ADDRESSEE_REASONS = {
 }
 # A weaker cue is not given as a reason.
 _MIN_CUE = 0.3
-_MAX_UNKNOWN = 0.6
+# Above this probability of somebody unknown, a role stays empty.
+_MAX_UNKNOWN = 0.85
 
 
 class Role(NamedTuple):
@@ -52,8 +53,9 @@ def attribute(layout: Layout, turns: Sequence[Turn], characters: Characters) -> 
     for index, states in enumerate(chain.posteriors(fitted_weights())):
         turn, evidence = turns[index], chain.evidence[index]
         is_reply = index > 0 and chain.gaps[index - 1] <= Gap.SHORT
+        tag = turn.tag.text(layout.document) if turn.tag else ""
         before = attributions[-1] if is_reply else None
-        speaker = _role(evidence, states.sum(1), partial(_speaker_reason, turn, before))
+        speaker = _role(evidence, states.sum(1), partial(_speaker_reason, tag, before))
         addressee = _role(evidence, states.sum(0), _addressee_reason)
         attributions.append(Attribution(turn, speaker, addressee))
     return attributions
@@ -74,14 +76,12 @@ def _addressee_reason(_: Character, cues: Array) -> str:
     return next(reasons, "who takes part in the conversation")
 
 
-def _speaker_reason(
-    turn: Turn, before: Attribution | None, character: Character, cues: Array
-) -> str:
-    if cues[Cue.TAG_NAME] and not turn.tag:
+def _speaker_reason(tag: str, before: Attribution | None, character: Character, cues: Array) -> str:
+    if cues[Cue.TAG_NAME] and not tag:
         return "the speaker gives his or her name"
     for cue, reason in _SPEAKER_REASONS.items():
         if cues[cue] >= _MIN_CUE:
-            return reason.format(turn.tag and turn.tag.text)
+            return reason.format(tag)
     if before and before.addressee and before.addressee.character is character:
         return "it answers a turn that was addressed to the speaker"
     if before and before.speaker and before.speaker.character is character:

@@ -60,7 +60,7 @@ class Styles:
         return max(-_MAX_LIKENESS, min(total / sqrt(len(words)), _MAX_LIKENESS))
 
     def length_likeness(self, index: int, character: Character) -> float:
-        """Return a positive number if the turn is long and so are the character's, or both short."""
+        """Return a positive number if this turn and the character's are both long or both short."""
         length, own_share = self._lengths[index], self._speakers[index].get(character, 0)
         others = self._turn_count.get(character, 0) - own_share + _PRIOR_TURNS
         return length * (self._length.get(character, 0) - own_share * length) / others

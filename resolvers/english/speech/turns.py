@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scorer import Document, Mention, Word
 
-from ..syntax import dependent, parent, relation, subject_of
+from ..syntax import dependent, dependents, parent, relation, subject_of
 from ..word_lists import words
 
 _DOUBLE, _SINGLE = "double", "single"
@@ -50,9 +50,16 @@ class Tag(NamedTuple):
     verb: Word
     subject: Word
 
-    @property
-    def text(self) -> str:
-        return " ".join(form for _, form in sorted({word[:2] for word in self}))
+    def text(self, document: Document) -> str:
+        """Return the tag as it is written, from the subject to the verb or the reverse."""
+        parts = dependents(document, self.subject, "det", "flat", "compound", "nmod", "amod")
+        near = [word for word in parts if word.deprel != "nmod"]
+        positions = [word.position for word in (*self, *near)]
+        start, end = document.offsets[min(positions)][0], document.offsets[max(positions)][1]
+        words = document.text[start:end].split()
+        if len(words) > _LONGEST_TAG:
+            words[_LONGEST_TAG // 2 : -1] = ["…"]
+        return " ".join(words)
 
 
 @dataclass
@@ -267,6 +274,14 @@ def _tag_after(layout: Layout, piece: Quoted) -> Tag | None:
     is_one_sentence |= len(near) == 2
     verbs = [word for word in near if word.upos == "VERB" or _is_speech_verb(document, word)]
     if not verbs or not (is_one_sentence or any(_is_speech_verb(document, v) for v in verbs)):
+        return None
+    # In: "Will you come?" I said that I would.
+    reported = dependent(document, verbs[0], "ccomp")
+    if (
+        reported
+        and reported.position > verbs[0].position
+        and not layout.is_quoted[reported.position]
+    ):
         return None
     subject = _subject_near(layout, verbs[0], following)
     return Tag(verbs[0], subject) if subject else None
