@@ -132,7 +132,9 @@ def expectation(
     chain: Chain, factors: Sequence[Array], transitions: Sequence[Array]
 ) -> tuple[float, Array]:
     """Return the log of the partition function, and its gradient: the expected features."""
-    forward, backward, log_total = forward_backward([f.ravel() for f in factors], transitions)
+    forward, backward, log_total = forward_backward(
+        [factor.ravel() for factor in factors], transitions.__getitem__
+    )
     cues, steps, soliloquy = np.zeros((len(ROLES), len(Cue))), np.zeros((len(Gap), len(Step))), 0.0
     for index, (_, table) in enumerate(chain.evidence):
         states = (forward[index] * backward[index]).reshape(len(table), -1)

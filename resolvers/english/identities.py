@@ -118,6 +118,9 @@ class Identities:
                     yield Tie(mention, latest, NARRATOR, reason, _NARRATOR_PROBABILITY)
                 latest = mention
             elif latest and mention in self.namings and is_own_name(document, word):
+                if latest in self.namings:
+                    # The user's cast has settled who the narrator is.
+                    continue
                 reason = "the narrator gives this as his or her own name"
                 yield Tie(mention, latest, OWN_NAME, reason, _NARRATOR_PROBABILITY)
 

@@ -1,9 +1,9 @@
 """A linear-chain CRF over a document's turns, whose states are pairs of speaker and addressee."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -106,24 +106,10 @@ class Chain:
     def posteriors(self, weights: Weights) -> list[Array]:
         """Return each turn's table of states, with their probabilities."""
         factors = [np.exp(scores - scores.max()).ravel() for scores in self.state_scores(weights)]
-        transitions = _Transitions(self, weights)
-        forward, backward, _ = forward_backward(factors, transitions)
+        forward, backward, _ = forward_backward(factors, partial(self.transition, weights=weights))
         sizes = [len(evidence.candidates) for evidence in self.evidence]
         joint = (ahead * behind for ahead, behind in zip(forward, backward, strict=True))
         return [(x / x.sum()).reshape(size, size) for x, size in zip(joint, sizes, strict=True)]
-
-
-class _Transitions(Sequence[Array]):
-    """Each is computed when it is needed, since a book's would fill much memory."""
-
-    def __init__(self, chain: Chain, weights: Weights) -> None:
-        self._chain, self._weights = chain, weights
-
-    def __len__(self) -> int:
-        return len(self._chain.gaps)
-
-    def __getitem__(self, index):  # type: ignore
-        return self._chain.transition(index, self._weights)
 
 
 def alone(size: int) -> Array:
@@ -132,18 +118,18 @@ def alone(size: int) -> Array:
 
 
 def forward_backward(
-    factors: Sequence[Array], transitions: Sequence[Array]
+    factors: Sequence[Array], transition: Callable[[int], Array]
 ) -> tuple[list[Array], list[Array], float]:
     """Return the scaled forward and backward messages, and the log of the partition function."""
     forward: list[Array] = []
     log_total = 0.0
     for index, factor in enumerate(factors):
-        message = factor * (forward[-1] @ transitions[index - 1] if index else 1)
+        message = factor * (forward[-1] @ transition(index - 1) if index else 1)
         log_total += np.log(message.sum())
         forward.append(message / message.sum())
     backward = [np.ones_like(factor) for factor in factors]
     for index in reversed(range(len(factors) - 1)):
-        message = transitions[index] @ (factors[index + 1] * backward[index + 1])
+        message = transition(index) @ (factors[index + 1] * backward[index + 1])
         backward[index] = message / message.sum()
     return forward, backward, log_total
 

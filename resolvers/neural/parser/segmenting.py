@@ -13,6 +13,8 @@ from .atoms import ENDS_SENTENCE, ENDS_TOKEN, JOINS, Atom, atom_tags, atoms_of, 
 from .model import ParserModel
 
 _ATOMS_PER_BATCH = 4000
+# The training data has few of these, and a word that swallows one hides a quotation.
+_OPENING_MARKS = ("‘", "“", "„", "«")
 
 
 def sentences_of(text: str, encoded: Encoded, model: ParserModel) -> list[list[Span]]:
@@ -25,7 +27,8 @@ def sentences_of(text: str, encoded: Encoded, model: ParserModel) -> list[list[S
     for at, scores in enumerate(_boundary_scores(text, atoms, encoded, model)):
         atom, after = atoms[at], text[atoms[at].end : atoms[at].end + 1] or "\n"
         start = atom.start if start is None else start
-        may_join = not (after.isspace() or atom.kind or atoms[at + 1].kind)
+        is_mark = text[start : atom.end] in _OPENING_MARKS
+        may_join = not (is_mark or after.isspace() or atom.kind or atoms[at + 1].kind)
         if not may_join or scores[JOINS] < max(scores):
             tokens.append((start, atom.end))
             odds.append(inf if after == "\n" else scores[ENDS_SENTENCE] - scores[ENDS_TOKEN])
