@@ -54,3 +54,10 @@ def test_what_is_no_span_of_words_is_refused_at_its_first_line(nodes):
     with pytest.raises(InputError, match="e2e cannot express") as raised:
         word_span(document, nodes, "e2e")
     assert raised.value.place.line == document.word_lines[1]
+
+
+def test_brat_names_files_by_escaped_id_or_else_by_number(tmp_path):
+    documents = [Document.from_words([["a"]], id=id) for id in (None, "a/b", ".c", None)]
+    scorer.write(documents, tmp_path / "out", "brat")
+    names = {path.stem for path in (tmp_path / "out").glob("*.ann")}
+    assert names == {"000001", "a%2Fb", "%2Ec", "000004"}
