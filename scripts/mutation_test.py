@@ -249,15 +249,16 @@ def covering_tests(mutant: Mutant, record: dict[str, Any], budget: float) -> lis
         for node in ast.walk(tree)
         if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
     ]
+    seconds, reaching = record["seconds"], set[str]()
     if any(isinstance(node, ast.FunctionDef) for node in statements):
         numbers = map(str, range(statements[-1].lineno, (statements[-1].end_lineno or 0) + 1))
         reaching = {test for number in numbers for test in tests_by_line.get(number, ())}
-    else:
-        # The line runs on import, so any test of its file may depend on it.
+    if not reaching & seconds.keys():
+        # The line may run on import or in a worker, so any test of its file may depend on it.
         reaching = {test for tests in tests_by_line.values() for test in tests}
-        if len(reaching & record["seconds"].keys()) <= 1:
-            reaching = set(record["seconds"])
-    seconds = record["seconds"]
+        reaching |= {test for test in seconds if f"/test_{Path(mutant.path).name}::" in test}
+        if len(reaching & seconds.keys()) <= 1:
+            reaching = set(seconds)
     chosen = []
     for test in sorted(reaching & seconds.keys(), key=lambda test: (seconds[test], test)):
         if budget > 0:
