@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from .document import Document, runs_of
 from .formats.brackets import without_repeats
-from .formats.table import BY_CHARACTERS
+from .formats.table import BY_CHARACTERS, SPLIT_TEXT
 from .problems import InputError, Log, quoted
 from .spacing import Span, split_token
 
@@ -37,6 +37,18 @@ def _joined_tokens(document: Document) -> tuple[str, list[Span]]:
         start = spans[token.start][0]
         spans[token.start : token.end] = split_token(_without_spaces(token.form), start, words)
     return text, spans
+
+
+def map_if_cut_otherwise(key: Document, response: Document, log: Log) -> tuple[Document, Document]:
+    """If a tool cut the same text into other words, put its mentions on the other side's words."""
+    if SPLIT_TEXT.isdisjoint((key.format, response.format)) or key.forms == response.forms:
+        return key, response
+    tool, other = (response, key) if response.format in SPLIT_TEXT else (key, response)
+    text = _joined_words(tool.forms)[0]
+    if text not in (_joined_words(other.forms)[0], _joined_tokens(other)[0]):
+        return key, response
+    moved = project_mentions(tool, other, log)
+    return (key, moved) if tool is response else (moved, response)
 
 
 def map_to_words(key: Document, response: Document, log: Log) -> tuple[Document, Document]:

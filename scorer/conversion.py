@@ -14,7 +14,8 @@ from .formats.lines import FilePath, display_name
 from .formats.losses import Losses
 from .formats.names import CONLLU
 from .formats.table import FORMATS, WRITABLE
-from .pairing import add_empty_nodes, align_words, pair_documents
+from .official.mending import Mender
+from .pairing import MissingDocument, add_empty_nodes, align_words, pair_allowing_missing
 from .problems import InputError, Log, Place
 
 
@@ -23,6 +24,8 @@ class Conversion:
     format: str
     drop_singletons: bool = False
     heads_only: bool = False
+    # Whether a key document that has no response is written without entities.
+    keep_going: bool = False
 
     def write(
         self,
@@ -35,7 +38,30 @@ class Conversion:
 
         With `keys`, write the keys' lines with the documents' entities in place of their own.
         """
+        if keys is None:
+            self._write(documents, path, log, Counter())
+        else:
+            self.write_onto_keys(pair_allowing_missing(keys, documents), path, log)
+
+    def write_onto_keys(
+        self, pairs: Iterable[tuple[Document, Document | MissingDocument]], path: FilePath, log: Log
+    ) -> None:
+        """Write each key's lines with its response's entities."""
         losses: Losses = Counter()
+        mender = Mender(losses)
+
+        def documents() -> Iterator[Document]:
+            for number, (key, response) in enumerate(pairs, 1):
+                if isinstance(response, MissingDocument):
+                    response.report(self.keep_going, log)
+                    response = key.with_annotations()
+                yield _onto_key(key, response, number, mender, log, losses)
+
+        self._write(documents(), path, log, losses)
+
+    def _write(
+        self, documents: Iterable[Document], path: FilePath, log: Log, losses: Losses
+    ) -> None:
         format = FORMATS.get(self.format)
         if not format or not format.write:
             raise InputError(f"format is {self.format!r}. Choose from {', '.join(WRITABLE)}.")
@@ -49,9 +75,6 @@ class Conversion:
                     Place(display_name(path)), f"left out of {self.format}: {listed}.", "losses"
                 )
 
-        if keys is not None:
-            pairs = enumerate(pair_documents(keys, documents), 1)
-            documents = (_onto_key(*pair, number, log, losses) for number, pair in pairs)
         format.write(fitted(documents), path)
 
     def _reduced(self, document: Document, losses: Losses) -> Document:
@@ -76,8 +99,10 @@ def _reduce_to_head(annotation: Annotation, document: Document) -> Annotation:
     return annotation._replace(nodes=(head,), head=head)
 
 
-def _onto_key(key: Document, response: Document, number: int, log: Log, losses: Losses) -> Document:
-    """Return the key's document with the response's entities."""
+def _onto_key(
+    key: Document, response: Document, number: int, mender: Mender, log: Log, losses: Losses
+) -> Document:
+    """Return the key's document with the response's entities, mended for the official scorer."""
     if not key.chunk:
         raise InputError("--key must be CoNLL-U.", key.place)
     response = align_words(key, response, log)[1]
@@ -89,9 +114,7 @@ def _onto_key(key: Document, response: Document, number: int, log: Log, losses: 
     moved = replace(response, annotations=distinct(annotations, losses), empty_nodes=None)
     if nodes or not response.empty_nodes:
         moved = add_empty_nodes(moved, key)
-    # The key's tree gives the heads that the official scorer needs to find declared.
-    headed = [a._replace(head=head_of(a, key)) for a in moved.annotations]
-    moved = replace(moved, annotations=headed, empty_nodes=key.empty_nodes)
+    moved = replace(mender.mended(moved, key, number), empty_nodes=key.empty_nodes)
     text = with_entities_of(fit_mentions(moved, FORMATS[CONLLU], losses), chunk, number)
     return conllu.parse(Chunk(io.StringIO(text, newline="").readlines(), chunk.place), log)
 

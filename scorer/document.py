@@ -199,6 +199,7 @@ class Document:
         repairs: What was changed in a system's answer to give these annotations.
         entity_links: The bridges and split antecedents.
         entity_fields: The `global.Entity` that names the fields of each annotation's bracket.
+        has_entity_header: Whether that line stands in this document, and not only before it.
         word_speakers: Each word's speaker in CoNLL-2012 or JSON. Resolvers do not see these.
         columns: The CoNLL-2012 lines that it was read from. A writer keeps their other columns.
         unread: Counts, by kind, of what the file has and no other attribute holds, such as notes.
@@ -234,6 +235,7 @@ class Document:
     deixis_links: Sequence[EntityLink] = ()
     topics: Sequence[tuple[int, str]] = ()
     cast_and_quotations: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    has_entity_header: bool = field(default=False, compare=False)
 
     @classmethod
     def from_words(

@@ -7,7 +7,7 @@ from itertools import chain, filterfalse, pairwise, zip_longest
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from .advice import if_offered
-from .characters import map_to_words
+from .characters import map_if_cut_otherwise, map_to_words
 from .document import Annotation, Document, Mention, Node
 from .formats import conll2012
 from .formats.names import CONLL_2012, CRAC_TEXT, SUBTOKENS, UNIVERSAL_ANAPHORA
@@ -137,6 +137,7 @@ def align_words(key: Document, response: Document, log: Log) -> Pair:
     if key.format in BY_CHARACTERS or response.format in BY_CHARACTERS:
         key, response = map_to_words(key, response, log)
     else:
+        key, response = map_if_cut_otherwise(key, response, log)
         check_words(key, response, log)
     if not key.sentences:
         key = replace(key, sentences=response.sentences)

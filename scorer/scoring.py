@@ -9,6 +9,7 @@ from .formats.reading import Documents, as_one_corpus, read_annotated
 from .key import PreparedKey, choose_match
 from .key_record import KeyRecord
 from .links import scored_layer
+from .official.heads import HeadWarning
 from .pairing import MissingDocument, align_words, pair_allowing_missing
 from .pooling import DocumentPair, pooled
 from .problems import InputError, Log
@@ -88,7 +89,7 @@ def score(
         paired = pair_allowing_missing(keys, responses)
     selfcheck.check_examples()
     pairs = _aligned(paired, settings, keep_going, log, progress)
-    scores = []
+    scores, head_warning = [], HeadWarning()
     for document, response, failed in (
         pooled(pairs, across_documents) if across_documents else pairs
     ):
@@ -96,6 +97,9 @@ def score(
         key = PreparedKey(document, settings, log)
         selfcheck.check_key_against_itself(key)
         scores.append(key.score(response)._replace(failed=failed))
+        if (settings.match, settings.heads) == ("head", "auto"):
+            head_warning.add(response, document)
+    head_warning.report(log)
     return Result(settings, scores, {"key": record.hash}, log.warnings, record.notes)
 
 

@@ -35,3 +35,8 @@ def found_in(text: str, forms: Sequence[str]) -> RunningText | None:
 def with_no_break_spaces(form: str) -> str:
     """Return the word with no-break spaces, for formats in which a plain space ends a word."""
     return "\u00a0".join(form.split()) or "_"
+
+
+def utf16_length(text: str) -> int:
+    """Return a text's length as Java and JavaScript count it, for which an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2

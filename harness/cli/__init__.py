@@ -27,7 +27,7 @@ _COMMANDS = {
     "explain": "resolving.explain",
     "parse": "resolving.parse",
     "train": "training.train",
-    "validate": "scoring.validate",
+    "validate": "validating.validate",
     "convert": "converting.convert",
     "stats": "converting.stats",
     "agree": "annotating.agree",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from scorer import InputError
+from scorer import Document, InputError
 from scorer.conversion import Conversion
 from scorer.formats.folders import files_in, is_folder
 from scorer.formats.lines import STDIN, FilePath
@@ -15,13 +15,14 @@ from scorer.formats.reading import read_documents
 from scorer.formats.table import WRITABLE, output_format
 from scorer.guard import allow_new_version, is_same_file
 from scorer.problems import Log, quoted
+from scorer.repair.answers import Paired, paired_answers
 
 from ..analysis.statistics import corpus_statistics
 from ..corpora.named import locate
 from ..tables.statistics import statistics_record, statistics_tables
 from . import options
 from .destinations import is_output_folder, outputs_in
-from .printing import show, warn
+from .printing import report_repairs, show, warn
 
 _FORMAT_HELP = f"One of: {', '.join(WRITABLE)}.  [default: from -o, or else conllu]"
 
@@ -41,6 +42,8 @@ def convert(
     ] = False,
     input_format: options.InputFormatOption = None,
     strict: options.StrictOption = False,
+    repair: options.RepairOption = False,
+    keep_going: options.KeepGoingOption = False,
 ) -> None:
     """Write a file in another format, and warn of anything that the format cannot hold.
 
@@ -54,10 +57,12 @@ def convert(
     if format not in (None, *WRITABLE):
         choices = ", ".join(WRITABLE)
         raise InputError(f"{quoted(str(format))} cannot be written. Choose from {choices}.")
+    if (repair or keep_going) and not key:
+        raise InputError("--repair and --keep-going need --key.")
     log, target = Log(strict), output or STDIN
     to_folder = is_output_folder(output)
     format = format or (CONLLU if target == STDIN or to_folder else output_format(target))
-    conversion = Conversion(format, drop_singletons, heads_only)
+    conversion = Conversion(format, drop_singletons, heads_only, keep_going)
     source, written = locate(input), WRITABLE[format]
     targets: Mapping[FilePath, FilePath] = {source: target}
     if to_folder and not written.writes_folder:
@@ -73,8 +78,18 @@ def convert(
         if is_same_file(file, destination) and next(read(Log())).format == format:
             allow_new_version(file)
         keys = read_documents(locate(key), log) if key else None
-        conversion.write(read(log), destination, log, keys)
+        if answers := keys and repair and paired_answers(keys, file, input_format, log):
+            conversion.write_onto_keys(_reporting_repairs(answers, input), destination, log)
+        else:
+            conversion.write(read(log), destination, log, keys)
     warn(log.warnings)
+
+
+def _reporting_repairs(answers: Paired, name: str) -> Paired:
+    for key, answer in answers:
+        repairs = answer.repairs if isinstance(answer, Document) else ()
+        report_repairs(name, ({"document": key.id, **repair._asdict()} for repair in repairs))
+        yield key, answer
 
 
 def stats(

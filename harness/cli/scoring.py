@@ -6,19 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument
 
 import scorer
-from scorer import validation
-from scorer.exits import BAD_INPUT
+from scorer.formats.folders import is_one_corpus
 from scorer.formats.prefetch import prefetch_if_faster
-from scorer.problems import printable
 from scorer.settings import Settings
 
 from ..evaluation.breakdowns import trait_of
 from ..evaluation.paired_folders import score_folders
 from ..tables.citations import citations
-from ..tables.model import Table, TableSet, count_columns, text_columns
 from ..tables.scores import folders_tables, score_tables
 from . import options
 from .printing import progress_bar, report_repairs, show, show_scores
@@ -83,39 +80,5 @@ def score(
 
 
 def _are_datasets(*sides: Path) -> bool:
-    """Whether both are folders of datasets. A folder of brat files is a single corpus."""
-    return all(side.is_dir() and not any(side.rglob("*.ann")) for side in sides)
-
-
-def validate(
-    file: Annotated[str, Argument(metavar="FILE", help="A key or a response; - is stdin.")],
-    format: options.FormatOption = "table",
-    strict: options.StrictOption = False,
-    input_format: options.InputFormatOption = None,
-) -> None:
-    """List every problem of one file, with its line.
-
-    The exit status is 2 if there is an error, and 0 if there are only warnings.
-
-    \b
-    Example:
-      harness validate out.conllu
-    """
-
-    problems = validation.validate(file, input_format)
-    kinds = ["error" if problem.is_error or strict else "warning" for problem in problems]
-    if format == "table":
-        for kind, problem in zip(kinds, problems, strict=True):
-            print(f"{kind}: {problem}")
-        counts = [(kinds.count(kind), kind) for kind in ("error", "warning")]
-        summary = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for count, kind in counts)
-        print(printable(f"{file}: {summary}."))
-    else:
-        columns = text_columns("kind") + count_columns("line") + text_columns("document", "message")
-        rows = [
-            [kind, place.line, place.document, message]
-            for kind, (place, message, _) in zip(kinds, problems, strict=True)
-        ]
-        show(TableSet([Table("problems", columns, rows)]), format)
-    if "error" in kinds:
-        raise Exit(BAD_INPUT)
+    """Whether both are folders of datasets. A folder of brat files or the like is one corpus."""
+    return all(side.is_dir() and not is_one_corpus(side) for side in sides)

@@ -12,7 +12,7 @@ from scorer import Document, InputError
 from scorer.document import Chunk
 from scorer.formats import conll2012, conllu, universal_anaphora
 from scorer.formats.conllu_lines import one_line
-from scorer.formats.folders import files_in, is_folder
+from scorer.formats.folders import files_in, format_of_file, is_folder
 from scorer.formats.format import InputFile
 from scorer.formats.lines import BYTE_ORDER_MARK, STDIN, FilePath, display_name, read_lines
 from scorer.formats.names import CONLLU, CRAC_TEXT, stem
@@ -65,7 +65,7 @@ def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | Input
 
 
 def _sources(path: FilePath, log: Log) -> Iterator[Source]:
-    name, format = display_name(path), format_by_name(path)
+    name, format = display_name(path), format_of_file(path)
     if format not in (None, CRAC_TEXT):
         format, content = open_lines(path)
         return chunks_of(content, name) if format == CONLLU else read_documents(path, log)

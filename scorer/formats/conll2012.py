@@ -13,6 +13,7 @@ from ..document import (
 )
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
+from .conll_layouts import other_layout
 from .conllu_writer import BracketedSpan, bracket_marks
 from .format import Format, Holds, InputFile, spaces_in_words, text_writer
 from .lines import BYTE_ORDER_MARK
@@ -115,7 +116,8 @@ class _Parser:
                 self._brackets.open(opening, offset, number)
             elif closing:
                 self._brackets.close(closing, offset, number)
-            elif stray:
+            # Some tools repeat a mention's id on each of its inner words.
+            elif stray and not self._brackets.is_open(stray):
                 self._log.error(
                     self._place.at(number),
                     f"the last column is {quoted(column)}. It must be brackets such as (3 or 3), "
@@ -133,8 +135,11 @@ class _Parser:
 
     def document(self) -> Document:
         self._end_sentence()
-        forms, sentences = self._forms, self._sentences
-        if self._is_narrow:
+        forms: Sequence[str] = self._forms
+        sentences: Sequence[Sentence] = self._sentences
+        if layout := other_layout(self._lines):
+            forms, sentences = layout.forms, layout.sentences or sentences
+        elif self._is_narrow:
             # The column before the last may only count the words, and sentences may be unmarked.
             forms = [UNKNOWN_WORD] * len(forms) if all(map(str.isdecimal, forms)) else forms
             sentences = sentences if len(sentences) > 1 else []
@@ -146,8 +151,10 @@ class _Parser:
             format=CONLL_2012,
             place=self._place,
             word_lines=self._word_lines,
-            word_speakers=named_speakers(self._speakers),
-            columns=None if self._is_narrow else ColumnLines(self._header, self._lines),
+            word_speakers=() if layout else named_speakers(self._speakers),
+            columns=None if layout or self._is_narrow else ColumnLines(self._header, self._lines),
+            topics=layout.topics if layout else (),
+            unread={"words' other columns": len(forms)} if layout else {},
         )
 
 

@@ -200,6 +200,7 @@ class _Parser:
             chunk=self._chunk,
             entity_links=self._links or (),
             entity_fields=self._entity.fields,
+            has_entity_header=self._entity.is_declared,
             topics=[(0, self._topic)] if self._topic else (),
         )
 

@@ -22,11 +22,13 @@ class EntityAttribute:
         self._brackets = brackets
         self._log = log
         self._place = place
+        self.is_declared = False
         self._id_field = 0
         self._head_field = self._type_field = _NO_FIELD
         self._locate_fields(fields)
 
     def declare(self, fields: str, line: int) -> None:
+        self.is_declared = True
         if not self._locate_fields(fields):
             fault = f"global.Entity {quoted(fields)} names no eid field. Add one."
             self._log.error(self._place.at(line), fault)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..problems import InputError, Log, Place
-from .lines import STDIN, FilePath
-from .table import format_by_name
+from .lines import STDIN, FilePath, numbered_rows, read_lines
+from .names import stem
+from .table import FORMATS, format_by_name
 
 
 @dataclass(frozen=True)
@@ -24,19 +25,36 @@ def is_folder(path: FilePath) -> bool:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Return a folder's files in order, without hidden ones or brat's texts and settings."""
+    """Return a folder's files in order, without hidden ones or those that accompany another."""
     files = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
     ]
-    texts = {
-        path.with_suffix(ending)
+    companions = {
+        path.with_name(stem(path) + spelling)
         for path in files
-        if path.suffix.lower() == ".ann"
-        for ending in (".txt", ".TXT")
+        if (format := format_by_name(path))
+        for ending in FORMATS[format].companions
+        for spelling in (ending, ending.upper())
     }
-    return [path for path in files if path not in texts and not (texts and path.suffix == ".conf")]
+    kept = (path for path in files if path not in companions)
+    return [path for path in kept if not (companions and path.suffix == ".conf")]
+
+
+def format_of_file(path: FilePath) -> str | None:
+    """Return the format that a file's name gives, unless the file lacks that format's header."""
+    named = format_by_name(path)
+    if named and (header := FORMATS[named].header) and Path(path).is_file():
+        _, first = next(numbered_rows(read_lines(path)), (0, ""))
+        return named if header.match(first) else None
+    return named
+
+
+def is_one_corpus(folder: Path) -> bool:
+    """Tell whether a folder's files are in a format that has a file for each document."""
+    formats = filter(None, map(format_of_file, visible_files(folder)))
+    return any(FORMATS[format].one_per_file for format in formats)
 
 
 def files_in(folder: FilePath, log: Log) -> list[Path]:
@@ -45,7 +63,7 @@ def files_in(folder: FilePath, log: Log) -> list[Path]:
         return list(folder.files)
     files = []
     for path in visible_files(Path(folder)):
-        if format_by_name(path):
+        if format_of_file(path):
             files.append(path)
         else:
             cause = f"{path.name} is skipped, since its extension is of no known format."

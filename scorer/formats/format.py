@@ -1,5 +1,6 @@
 """The record that describes a file format. `table` lists the records."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from enum import Flag, auto
 from itertools import count, pairwise
@@ -87,6 +88,16 @@ class Format(NamedTuple):
     in_columns: bool = False
     # It gives mentions by character offsets, so its words are only provisional.
     by_characters: bool = False
+    # Whether a first line that nothing recognises could be a faulty line of this format.
+    resembles: Callable[[str], object] = bool
+    # Its tool cuts raw text into words, and may cut it otherwise than a key does.
+    splits_text: bool = False
+    # A file holds one document, which takes its id from the file's name in a folder.
+    one_per_file: bool = False
+    # The extensions of the files that go with one of its own, under the same name.
+    companions: tuple[str, ...] = ()
+    # How each of its files starts, if unrelated files often have its extension.
+    header: re.Pattern[str] | None = None
     # Its writer is given a folder, in which it names the files itself.
     writes_folder: bool = False
     # Counts, by kind, what its writer changes in a document although `holds` covers it.

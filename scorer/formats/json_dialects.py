@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, groupby, pairwise
 
 from ..document import (
@@ -239,13 +239,6 @@ def _render_crac_json(document: Document, _number: int) -> str:
     return jsonl.line_of(record | {"clusters_text_mentions": texts}).rstrip()
 
 
-def _as_array(items: Iterable[str]) -> Iterator[str]:
-    yield "["
-    for number, item in enumerate(items):
-        yield f"{',' * bool(number)}\n{item}"
-    yield "\n]\n"
-
-
 def _render_jsonl(document: Document, _number: int) -> str:
     return jsonl.line_of(jsonl.record_of(document, document.entities))
 
@@ -258,7 +251,7 @@ FORMATS = [
         names.CRAC_JSON,
         Dialect("clusters_token_offsets", _crac_json, ("clusters_token_offsets",)),
         extensions=(".json",),
-        write=text_writer(_render_crac_json, _as_array),
+        write=text_writer(_render_crac_json, jsonl.as_array),
         holds=_OFFSETS | Holds.ZEROS,
     ),
     Format(names.PRECO, Dialect("mention_clusters", _preco, ("mention_clusters",))),

@@ -1,7 +1,7 @@
 """The writer of our own JSON lines."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ..document import Document, Mention, word_span
@@ -46,3 +46,10 @@ def line_of(record: Mapping[str, Any]) -> str:
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
+
+
+def as_array(items: Iterable[str]) -> Iterator[str]:
+    yield "["
+    for number, item in enumerate(items):
+        yield f"{',' * bool(number)}\n{item}"
+    yield "\n]\n"

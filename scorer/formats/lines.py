@@ -5,7 +5,7 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain
@@ -36,6 +36,13 @@ def display_name(path: FilePath) -> str:
 def read_lines(path: FilePath, max_length: int = limits.DOCUMENT_LINE_LENGTH) -> Iterator[str]:
     """Yield each line with its line end, so that a writer can leave the bytes as they were."""
     return chain.from_iterable(_blocks(path, max_length))
+
+
+def numbered_rows(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not blank, with its number and without its line end."""
+    for number, line in enumerate(lines, 1):
+        if (row := line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n")).strip():
+            yield number, row
 
 
 def _blocks(path: FilePath, max_length: int) -> Iterator[list[str]]:

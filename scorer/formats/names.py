@@ -8,6 +8,8 @@ CONLLU, CONLL_2012, BRAT, CRAC_TEXT = "conllu", "conll-2012", "brat", "crac-text
 UNIVERSAL_ANAPHORA = "universal-anaphora"
 # Of a document that was made from words, and not read from a file.
 WORDS = "words"
+WEBANNO, LABEL_STUDIO = "webanno", "label-studio"
+CORENLP, BOOKNLP, LITBANK = "corenlp", "booknlp", "litbank"
 # Any of the JSON formats below, which are told apart by their keys.
 JSON = "json"
 WL_COREF, CRAC_JSON, PRECO, SUBTOKENS = "wl-coref", "crac-json", "preco", "subtokens"

@@ -13,18 +13,20 @@ from urllib.parse import unquote
 from .. import limits
 from ..document import Document
 from ..problems import InputError, Log, Place
-from .folders import files_in, is_folder
+from .folders import files_in, format_of_file, is_folder
 from .format import InputFile
+from .json_reader import Dialect
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
-from .names import BRAT, CONLLU, JSON, UNIVERSAL_ANAPHORA, stem
+from .names import BRAT, CONLLU, JSON, WEBANNO, stem
 from .prefetch import Prefetched
-from .table import FORMATS, format_by_name, parse_format
-from .universal_anaphora import HEADER
+from .table import FORMATS, parse_format
 
 Documents: TypeAlias = FilePath | Document | Iterable[Document]
 D = TypeVar("D")
 _LONGEST_PREAMBLE = 10_000
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id\s*=|global\.Entity)")
+# A word line with about ten columns.
+_ALMOST_CONLLU = re.compile(r"[0-9][-.0-9]*(\s+\S+){7,10}\s*")
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,15 @@ def as_one_corpus(source: D) -> D | WholeFolder:
 
 def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable[str]]:
     """Return a file's format and its lines. Unless given, the format is found from the file."""
-    named = format or format_by_name(path)
+    named = format or format_of_file(path)
     in_columns = named and FORMATS[named].in_columns
     max_length = limits.COLUMN_LINE_LENGTH if in_columns else limits.DOCUMENT_LINE_LENGTH
     lines = read_lines(path, max_length)
-    if named == CONLLU and not format:
-        # CoNLL-U Plus has the same extension, and names its columns on the first line.
-        first = list(islice(lines, 1))
-        is_plus = first and HEADER.match(first[0].removeprefix(BYTE_ORDER_MARK))
-        return UNIVERSAL_ANAPHORA if is_plus else CONLLU, chain(first, lines)
     if named and (format or not FORMATS[named].shares_extensions):
         return named, lines
     # A .txt file may well start with a bracket without being JSON.
     candidates = [f for f in FORMATS.values() if not (named and f.name == JSON)]
-    seen, fallback = [], named or CONLLU
+    seen, fallback, is_certain = [], named, False
     for line in islice(lines, _LONGEST_PREAMBLE):
         seen.append(line)
         text = line.removeprefix(BYTE_ORDER_MARK).lstrip()
@@ -70,10 +67,20 @@ def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable
                 return candidate.name, chain(seen, lines)
         if _CONLLU_COMMENT.match(text):
             # A fault in the first word line should then get CoNLL-U's message.
-            fallback = CONLLU
+            fallback, is_certain = CONLLU, True
         elif text and not text.startswith("#"):
+            resembles = FORMATS[fallback].resembles if fallback else _ALMOST_CONLLU.fullmatch
+            if not (is_certain or resembles(text)):
+                raise _unknown_format(Place(display_name(path), len(seen)))
             break
-    return fallback, chain(seen, lines)
+    return fallback or CONLLU, chain(seen, lines)
+
+
+def _unknown_format(place: Place) -> InputError:
+    names = ", ".join(
+        name for name, found in FORMATS.items() if not isinstance(found.read, Dialect)
+    )
+    return InputError(f"this is in no known format. The formats are {names}.", place)
 
 
 def read_documents(
@@ -118,8 +125,8 @@ def _in_folder(folder: FilePath, path: Path, documents: Iterable[Document]) -> l
         raise InputError(cause, found[1].place)
     inner = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
     name = inner.with_name(stem(path)).as_posix()
-    # A brat document's id is its file's name, in which some characters must be escaped.
-    name = unquote(name) if found[0].format == BRAT else name
+    # Where a writer names each file after its document, it must escape some characters.
+    name = unquote(name) if found[0].format in (BRAT, WEBANNO) else name
     return [replace(found[0], id=found[0].id or name)]
 
 

@@ -16,6 +16,11 @@ _MODULES = (
     "conll2012",
     "crac",
     "brat",
+    "litbank",
+    "webanno",
+    "booknlp",
+    "corenlp",
+    "label_studio",
     "universal_anaphora_format",
     "scico",
     "json_dialects",
@@ -32,6 +37,7 @@ def _load() -> list[Format]:
 FORMATS = {format.name: format for format in _load()}
 WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
 BY_CHARACTERS = {name for name, format in FORMATS.items() if format.by_characters}
+SPLIT_TEXT = {name for name, format in FORMATS.items() if format.splits_text}
 
 
 def parse_format(text: str | None) -> tuple[str | None, ReadOptions]:

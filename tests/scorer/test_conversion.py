@@ -63,7 +63,7 @@ def test_generated_documents(tmp_path_factory, format, onto_key, document):
     back, lost = there_and_back([document], tmp_path_factory.getbasetemp(), format, onto_key)
     (found,) = scorer.read(back)
     assert found.forms == document.forms
-    if not re.search("zero m|gaps|cross|another's span|zero heads", lost):
+    if not re.search("zero m|gaps|cross|another's span|zero heads|head's sentence", lost):
         assert words_of(found) == words_of(document)
 
 

@@ -102,7 +102,7 @@ def test_an_unknown_extension_gives_none():
         ("a.txt", "[ Ada|[e1] ]\n", "crac-text"),
         ("a", "\n[{}]\n", "json"),
         ("a", "# note\n#begin document (a); part 0\n", "conll-2012"),
-        ("a", "word\n#begin document (a); part 0\n", "conllu"),
+        ("a", "1 a _ _ _ _ 0 root _ _\n#begin document (a); part 0\n", "conllu"),
         ("a.json", conllu_text("a"), "json"),
     ],
 )

@@ -1,0 +1,1 @@
+"""What the official run of the CRAC shared task needs of a submission."""
