@@ -47,6 +47,7 @@ nav:
       - scoring.md
       - anaphora.md
       - formats.md
+      - submitting.md
       - comparing.md
       - analysing.md
       - probes.md
