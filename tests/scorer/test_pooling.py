@@ -111,3 +111,18 @@ def test_scico(write):
 def test_a_faulty_mention_of_scico_is_located(write, mention):
     with pytest.raises(scorer.InputError, match=r"line 1, document '7': the (mention|span)"):
         list(scorer.read(write("a.jsonl", scico(mention))))
+
+
+def ecb(*entities):
+    """One block in ECB+'s columns, with two topics of two documents."""
+    rows = [
+        f"{topic}\t{topic}_0\t{topic}_{n}ecb.xml\t0\t1\tAda\tTrue\t({entity})\n"
+        for n, (topic, entity) in enumerate(zip("7788", entities, strict=True))
+    ]
+    return f"#begin document test\n{''.join(rows)}#end document"
+
+
+@pytest.mark.parametrize(("across", "precision"), [("all", 2 / 3), ("topic", 1)])
+def test_ecb_takes_its_topics_from_the_first_column(write, across, precision):
+    files = write("key.conll", ecb(1, 1, 2, 2)), write("response.conll", ecb(1, 1, 1, 1))
+    assert scorer.score(*files, across_documents=across).metrics["muc"][:2] == (1, precision)
