@@ -13,6 +13,8 @@ from .problems import InputError, Log, quoted
 from .spacing import Span, split_token
 
 _QUOTED_LENGTH = 20
+# What may stand in a text between its words: Markdown's marks, and invisible characters.
+_MARKUP = frozenset("_*`~#>\ufeff\u200b\u00ad\u2060")
 
 
 def _without_spaces(form: str) -> str:
@@ -66,12 +68,25 @@ def map_to_words(key: Document, response: Document, log: Log) -> tuple[Document,
     return project_mentions(key, finest, log), project_mentions(response, finest, log)
 
 
+def _without_markup(text: str, expected: str) -> tuple[str, list[int]]:
+    """Drop the marks that `expected` lacks. Also return each old offset's new one."""
+    kept, offsets = list[str](), [0]
+    for character in text:
+        if character not in _MARKUP or expected.startswith(character, len(kept)):
+            kept.append(character)
+        offsets.append(len(kept))
+    return "".join(kept), offsets
+
+
 def project_mentions(document: Document, words: Document, log: Log) -> Document:
     """Return `document` with its mentions moved onto the tokenisation of `words`."""
     text, pieces = _joined_words(document.forms)
     expected, spans = _joined_words(words.forms)
-    if text != expected:
+    if text != expected and _without_markup(text, expected)[0] != expected:
         expected, spans = _joined_tokens(words)
+    if text != expected:
+        text, moved = _without_markup(text, expected)
+        pieces = [(moved[start], moved[end]) for start, end in pieces]
     if text != expected:
         pairs = enumerate(zip(text, expected, strict=False))
         at = next((at for at, (a, b) in pairs if a != b), min(len(text), len(expected)))
@@ -87,6 +102,8 @@ def project_mentions(document: Document, words: Document, log: Log) -> Document:
         nodes: set[int] = set()
         for run in runs_of(map(int, annotation.nodes)):
             start, end = pieces[run[0]][0], pieces[run[-1]][1]
+            if start == end:
+                continue
             first, after = bisect_right(ends, start), bisect_left(starts, end)
             if (starts[first], ends[after - 1]) != (start, end):
                 log.warn(
@@ -96,7 +113,10 @@ def project_mentions(document: Document, words: Document, log: Log) -> Document:
                     kind="mentions that start or end inside a word",
                 )
             nodes.update(range(first, after))
-        annotations.append(annotation._replace(nodes=tuple(sorted(nodes))))
+        if nodes:
+            annotations.append(annotation._replace(nodes=tuple(sorted(nodes))))
+        else:
+            log.error(document.place.at(annotation.line), "this mention holds only markup.")
     kept = without_repeats(annotations, log, document.place)
     return replace(
         document, forms=words.forms, sentences=words.sentences, annotations=kept, written=None

@@ -74,7 +74,9 @@ def convert(
         for path in outputs.values():
             path.parent.mkdir(parents=True, exist_ok=True)
     for file, destination in targets.items():
-        read = partial(read_documents, file, format=input_format, is_key=False)
+        read = partial(
+            read_documents, file, format=input_format, is_key=False, needs_clusters=False
+        )
         if is_same_file(file, destination) and next(read(Log())).format == format:
             allow_new_version(file)
         keys = read_documents(locate(key), log) if key else None

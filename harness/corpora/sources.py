@@ -12,7 +12,7 @@ from scorer import Document, InputError
 from scorer.document import Chunk
 from scorer.formats import conll2012, conllu, universal_anaphora
 from scorer.formats.conllu_lines import one_line
-from scorer.formats.folders import files_in, format_of_file, is_folder
+from scorer.formats.folders import FileSet, files_in, format_of_file, is_folder, visible_files
 from scorer.formats.format import InputFile
 from scorer.formats.lines import BYTE_ORDER_MARK, STDIN, FilePath, display_name, read_lines
 from scorer.formats.names import CONLLU, CRAC_TEXT, stem
@@ -25,6 +25,7 @@ from .named import locate
 # How many lines are read to guess a file's format.
 _SNIFFED_LINES = 1000
 _CHARACTERS_PER_WORD = 5
+_TEXT_EXTENSIONS = (".md", ".markdown", ".text", ".rst")
 # It also matches a word line with spaces for tabs, so that the CoNLL-U reader reports that.
 _CONLLU_LINE = re.compile(
     r"\ufeff?(#\s*(newdoc|sent_id\s*=|global\.)|[0-9][0-9.-]*(\t[^\t]*){8}|1( +\S+){5} +[0-9]+ )"
@@ -50,7 +51,15 @@ def read_corpus(corpus: Documents, log: Log, format: str | None = None) -> Itera
 
 def files_of(paths: Iterable[FilePath], log: Log) -> list[FilePath]:
     """Return the paths, replacing each folder with its files."""
-    return [file for path in paths for file in (files_in(path, log) if is_folder(path) else [path])]
+    listed = (_files_in(path, log) if is_folder(path) else [path] for path in paths)
+    return [file for files in listed for file in files]
+
+
+def _files_in(folder: FilePath, log: Log) -> list[Path]:
+    """Take Markdown for text, unless it stands beside annotated files, as their README does."""
+    files = [] if isinstance(folder, FileSet) else visible_files(Path(folder))
+    is_corpus = any(format_of_file(file) not in (None, CRAC_TEXT) for file in files)
+    return files_in(folder, log, () if is_corpus else _TEXT_EXTENSIONS)
 
 
 def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | InputError]:
@@ -68,7 +77,11 @@ def _sources(path: FilePath, log: Log) -> Iterator[Source]:
     name, format = display_name(path), format_of_file(path)
     if format not in (None, CRAC_TEXT):
         format, content = open_lines(path)
-        return chunks_of(content, name) if format == CONLLU else read_documents(path, log)
+        return (
+            chunks_of(content, name)
+            if format == CONLLU
+            else read_documents(path, log, needs_clusters=False)
+        )
     lines = read_lines(path)
     first = list(islice(lines, _SNIFFED_LINES))
     if first and universal_anaphora.HEADER.match(first[0].removeprefix(BYTE_ORDER_MARK)):
@@ -78,7 +91,7 @@ def _sources(path: FilePath, log: Log) -> Iterator[Source]:
     if format is None and (_JSON.match("".join(first)) or any(map(conll2012.BEGIN.match, first))):
         if path == STDIN:
             raise InputError("only CoNLL-U or plain text is read here.", Place(name))
-        return read_documents(path, log)
+        return read_documents(path, log, needs_clusters=False)
     if path == STDIN and not first:
         # More often a failed command before the pipe than an empty text.
         raise empty_file(name)

@@ -204,12 +204,13 @@ def write(document: Document, name: str) -> str:
         spans.append(BracketedSpan(start, end - 1, annotation.entity, number, number))
     marks = bracket_marks(spans, document.place)
     as_read, tags = _cells_as_read(document), tags_of(document)
+    no_tag = "_" if document.rows else "-"
     header = document.columns.header if document.columns else ""
     is_renamed = _document_id(header) != name
     lines = [f"#begin document {f'({name}); part 000' if is_renamed else header}"]
     for sentence in sentences_of(document):
         for at in range(sentence.start, sentence.end):
-            cells = [name, "0", str(at - sentence.start), document.forms[at], tags[at] or "-"]
+            cells = [name, "0", str(at - sentence.start), document.forms[at], tags[at] or no_tag]
             cells += [*"*---", document.speaker_of(at) or "-", "*"]
             if as_read:
                 cells = [*(cells if is_renamed else as_read[at])[:2], *as_read[at][2:]]

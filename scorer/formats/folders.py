@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..problems import InputError, Log, Place
 from .lines import STDIN, FilePath, numbered_rows, read_lines
-from .names import stem
+from .names import stem, unpacked_name
 from .table import FORMATS, format_by_name
 
 
@@ -57,13 +57,13 @@ def is_one_corpus(folder: Path) -> bool:
     return any(FORMATS[format].one_per_file for format in formats)
 
 
-def files_in(folder: FilePath, log: Log) -> list[Path]:
-    """Return a folder's files of known formats, and warn of the others."""
+def files_in(folder: FilePath, log: Log, also: tuple[str, ...] = ()) -> list[Path]:
+    """Return a folder's files of known formats or with an extension in `also`. Warn of the rest."""
     if isinstance(folder, FileSet):
         return list(folder.files)
     files = []
     for path in visible_files(Path(folder)):
-        if format_of_file(path):
+        if format_of_file(path) or unpacked_name(path).lower().endswith(also):
             files.append(path)
         else:
             cause = f"{path.name} is skipped, since its extension is of no known format."

@@ -106,3 +106,50 @@ def test_whole_numbers_may_have_a_point(write):
     assert_refused(run("score", key, write("b.json", line.replace("2.0", "2.5"))), "whole numbers")
     assert_refused(run("score", key, write("c.json", f"```\n{line}")), "There it has '```")
     assert_refused(run("score", key, write("d.json", line[:-1])), "cut short")
+
+
+BLIND = {"doc_id": "d", "tokens": ["Ann", "left", "She"], "clusters_token_offsets": None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([BLIND | {"clusters_text_mentions": None}], indent=1),
+        '{"doc_key": "d", "sentences": [["Ann", "left"], ["She"]]}',
+        '{"doc_key": "d", "tokens": ["Ann", "left", "She"], "clusters": null}',
+    ],
+)
+def test_json_without_clusters_is_input_but_is_not_scored(write, resolver, text):
+    path = write("blind.json", text)
+    done = run("resolve", path, "--resolver", resolver, "--format", "jsonl")
+    assert [m["text"] for m in json.loads(done.stdout)["entities"][0]] == ["Ann", "She"]
+    assert "\tleft\t" in run("convert", path).stdout
+    assert_refused(run("score", path, path), "clusters")
+
+
+def test_a_folder_of_markdown_is_read_but_not_the_readme_of_a_corpus(write, resolver, tmp_path):
+    def ids(folder):
+        done = run("resolve", tmp_path / folder, "--resolver", resolver, "--format", "jsonl")
+        return [json.loads(line)["id"] for line in done.stdout.splitlines()]
+
+    for name in "notes/a.md", "notes/b.txt", "corpus/README.md":
+        write(name, "Ann left. She ran.")
+    write("corpus/d.conllu", KEY)
+    assert (ids("notes"), ids("corpus")) == (["a", "b"], ["d"])
+
+
+@pytest.mark.parametrize("text", ["Ann said _she_ left.", "**Ann** said *she* left\u200b."])
+def test_a_text_with_emphasis_comes_back_from_brat(write, resolver, tmp_path, text):
+    write("a.txt", text)
+    for line in (
+        "resolve a.txt --resolver first/mine.py -o a.jsonl",
+        "resolve a.txt --resolver first/mine.py -o a.conllu",
+        "convert a.jsonl -o b.ann",
+        "convert b.ann --key a.conllu -o b.conllu",
+    ):
+        done = run(*line.split(), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    scores = run_json("score", "a.conllu", "b.conllu", "--strict", cwd=tmp_path)
+    assert scores["metrics"]["conll"]["f1"] == 1
+    write("b.txt", text.replace("left", "went"))
+    assert_refused(run("convert", "b.ann", "--key", "a.conllu", cwd=tmp_path), "the text goes on")
