@@ -1,5 +1,6 @@
 """An annotated document as a system's output, with any names and quotations that it stores."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,8 @@ from scorer.document import reading_order
 from scorer.schema import Count, Proportion
 
 from .output import Output
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class _StoredEntry(Struct):
@@ -53,6 +56,7 @@ def stored_output(document: Document) -> Output:
     by_id = {name: entity[0] for name, entity in zip(document.entity_ids, entities, strict=True)}
     anchors = {index: by_id.get(name) for index, name in enumerate(stored.ids)}
     names = zip(anchors.values(), stored.cast, strict=False)
+    words = set(_WORD.findall(document.text.lower()))
     quotations = sorted(_quotations(document, stored, anchors), key=lambda q: q.start)
     return Output(
         Path(document.place.path).name,
@@ -60,9 +64,14 @@ def stored_output(document: Document) -> Output:
         replace(document, annotations=ordered),
         Resolution(entities, quotations=quotations),
         {mention: mention for entity in entities for mention in entity},
-        # An entity without a name is shown as a pronoun, which is no name to write into a text.
-        listed={m: entry.name for m, entry in names if m and entry.name.lower() not in PRONOUNS},
+        listed={m: entry.name for m, entry in names if m and _is_a_name(entry.name, words)},
     )
+
+
+def _is_a_name(shown: str, words: set[str]) -> bool:
+    """A pronoun or a description from the text is only shown in place of a name."""
+    is_description = shown.islower() and words.issuperset(_WORD.findall(shown))
+    return shown.lower() not in PRONOUNS and not is_description
 
 
 def _quotations(
