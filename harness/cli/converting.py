@@ -12,7 +12,7 @@ from scorer.formats.folders import files_in, is_folder
 from scorer.formats.lines import STDIN, FilePath
 from scorer.formats.names import CONLLU, stem
 from scorer.formats.reading import read_documents
-from scorer.formats.table import WRITABLE, output_format
+from scorer.formats.table import WRITABLE, format_by_name, output_format
 from scorer.guard import allow_new_version, is_same_file
 from scorer.problems import Log, quoted
 from scorer.repair.answers import Paired, paired_answers
@@ -21,10 +21,11 @@ from ..analysis.statistics import corpus_statistics
 from ..corpora.named import locate
 from ..tables.statistics import statistics_record, statistics_tables
 from . import options
-from .destinations import is_output_folder, outputs_in
+from .destinations import PRODUCTS, is_output_folder, outputs_in, product_by_name
 from .printing import report_repairs, show, warn
 
-_FORMAT_HELP = f"One of: {', '.join(WRITABLE)}.  [default: from -o, or else conllu]"
+_FORMATS = [*WRITABLE, *PRODUCTS]
+_FORMAT_HELP = f"One of: {', '.join(_FORMATS)}.  [default: from -o, or else conllu]"
 
 
 def convert(
@@ -47,6 +48,8 @@ def convert(
 ) -> None:
     """Write a file in another format, and warn of anything that the format cannot hold.
 
+    The formats html, csv, quotations, graphml and text are for readers, as in `resolve`.
+
     \b
     Examples:
       harness convert corpus.conllu -o corpus.jsonlines
@@ -54,22 +57,24 @@ def convert(
       harness convert predicted.jsonlines --key gold.conllu -o out.conllu
     """
 
-    if format not in (None, *WRITABLE):
-        choices = ", ".join(WRITABLE)
+    if format not in (None, *_FORMATS):
+        choices = ", ".join(_FORMATS)
         raise InputError(f"{quoted(str(format))} cannot be written. Choose from {choices}.")
     if (repair or keep_going) and not key:
         raise InputError("--repair and --keep-going need --key.")
     log, target = Log(strict), output or STDIN
     to_folder = is_output_folder(output)
-    format = format or (CONLLU if target == STDIN or to_folder else output_format(target))
+    format = format or (CONLLU if target == STDIN or to_folder else _format_for(target))
+    if format in PRODUCTS and (key or drop_singletons or heads_only):
+        raise InputError(f"{format} is written from a file as it is. Convert it first.")
     conversion = Conversion(format, drop_singletons, heads_only, keep_going)
-    source, written = locate(input), WRITABLE[format]
+    source, written = locate(input), WRITABLE.get(format)
     targets: Mapping[FilePath, FilePath] = {source: target}
-    if to_folder and not written.writes_folder:
+    if to_folder and not (written and written.writes_folder):
         if key and is_folder(source):
             raise InputError("with --key, a folder is converted to one file. Name that with -o.")
-        extension, list_files = written.extensions[0], partial(files_in, log=log)
-        outputs = outputs_in(target, [source], list_files, lambda _: extension)
+        extension = (written.extensions if written else PRODUCTS[format])[0]
+        outputs = outputs_in(target, [source], partial(files_in, log=log), lambda _: extension)
         targets = {file if is_folder(source) else source: path for file, path in outputs.items()}
         for path in outputs.values():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,6 +82,12 @@ def convert(
         read = partial(
             read_documents, file, format=input_format, is_key=False, needs_clusters=False
         )
+        if format in PRODUCTS:
+            # Imported here, since the pipeline would slow the start of every other conversion.
+            from .annotated_products import write_product
+
+            write_product(read(log), destination, format, log)
+            continue
         if is_same_file(file, destination) and next(read(Log())).format == format:
             allow_new_version(file)
         keys = read_documents(locate(key), log) if key else None
@@ -92,6 +103,11 @@ def _reporting_repairs(answers: Paired, name: str) -> Paired:
         repairs = answer.repairs if isinstance(answer, Document) else ()
         report_repairs(name, ({"document": key.id, **repair._asdict()} for repair in repairs))
         yield key, answer
+
+
+def _format_for(path: str) -> str:
+    """An annotated format's extension wins, so .txt is CRAC's text and not the rewritten one."""
+    return (None if format_by_name(path) else product_by_name(path)) or output_format(path)
 
 
 def stats(

@@ -7,9 +7,24 @@ from scorer import InputError
 from scorer.files import names_folder
 from scorer.formats.folders import is_folder
 from scorer.formats.lines import STDIN, FilePath, display_name
-from scorer.formats.names import stem
+from scorer.formats.names import stem, unpacked_name
 from scorer.guard import note_input
 from scorer.problems import Place
+
+# The formats that are only for reading, with their extensions. A shared one means the first.
+PRODUCTS = {
+    "html": (".html", ".htm"),
+    "csv": (".csv",),
+    "quotations": (".csv",),
+    "graphml": (".graphml",),
+    "text": (".txt",),
+}
+
+
+def product_by_name(path: str) -> str | None:
+    """Return the product that a file's extension names, if any."""
+    suffix = Path(unpacked_name(path)).suffix.lower()
+    return next((name for name, extensions in PRODUCTS.items() if suffix in extensions), None)
 
 
 def is_output_folder(output: str | None) -> bool:

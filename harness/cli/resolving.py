@@ -23,9 +23,9 @@ from ..plugins.systems import resolver_named
 from ..tables.explanations import explanation_tables, outline
 from ..writers import render_output, with_new_trees
 from . import options
-from .destinations import is_output_folder
+from .destinations import is_output_folder, product_by_name
 from .printing import print_json, report_dry_run, show, warn
-from .resolve_formats import product_by_name, writer_for
+from .resolve_formats import writer_for
 from .results import Rendering, write_results
 from .runs import open_run
 

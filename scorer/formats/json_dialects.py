@@ -214,7 +214,14 @@ def _jsonl(record: Record, field: str, _: bool) -> Document:
         place=place,
         written=written,
         unread=unread,
+        cast_and_quotations=_cast_and_quotations(record, field),
     )
+
+
+def _cast_and_quotations(record: Record, field: str) -> dict[str, object]:
+    """These are not marked as read, since no format's writer keeps them."""
+    kept = {key: value for key, value in record.fields.items() if key in ("cast", "quotations")}
+    return kept | {"ids": [f"entity {n}" for n in range(1, len(record.get(field, list)) + 1)]}
 
 
 def _render_e2e(document: Document, _number: int) -> str:

@@ -6,14 +6,15 @@ import json
 
 import pytest
 
-from tests.support import assert_refused, run, run_json
+import scorer
+from tests.support import SAMPLE, assert_refused, run, run_json
 
 TEXT = 'Ada met Tom .\n\n" = Come\nin , " she said . " No . " Tom left her .\n\nEva slept .'
 RESOLVER = """
 from dataclasses import replace
 from resolvers import Evidence, Link, Mention, Quotation, Resolution
 NEEDS = set()
-def resolve(document, mentions):
+def resolve(document, mentions, cast=()):
     ada, tom, she, tom2, her, eva = (Mention((at,), at) for at in (0, 2, 10, 17, 19, 21))
     links = [Link(she, ada), Link(tom2, tom), Link(her, she)]
     found = Resolution.from_links([eva], links, scores={she: 0.8, her: 0.75, tom2: 1})
@@ -123,3 +124,20 @@ def test_the_threshold_is_for_the_whole_way_to_the_name(arguments, sureness, thr
 )
 def test_invalid_quotations_and_sureness_are_refused(arguments, old, new, message):
     assert_refused(run("resolve", *arguments(old, new)), "invalid output", message)
+
+
+@pytest.mark.parametrize("format", ["csv", "quotations", "text"])
+def test_convert_writes_from_json_lines_what_resolve_does(arguments, write, tmp_path, format):
+    resolve = "resolve", *arguments(), "--cast", write("cast.csv", "name,other_names\nBo,Tom\n")
+    output(*resolve, "-o", tmp_path / "out.jsonl")
+    converted = output("convert", tmp_path / "out.jsonl", "--format", format)
+    assert converted == output(*resolve, "--format", format)
+
+
+def test_convert_writes_the_page_and_the_cast_of_a_corpus(tmp_path):
+    output("convert", "sample", "-o", tmp_path / "out.html")
+    assert 'id="data"' in (tmp_path / "out.html").read_text(encoding="utf-8")
+    entities = [entity for document in scorer.read(SAMPLE) for entity in document.entities]
+    counts = [int(row["count"]) for row in rows("convert", "sample", "--format", "csv")]
+    assert sorted(counts) == sorted(map(len, entities))
+    assert_refused(run("convert", "sample", "--format", "csv", "--heads-only"), "Convert it first")
