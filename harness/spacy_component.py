@@ -19,7 +19,7 @@ from .plugins.output import Output
 from .plugins.resolver import Resolver
 from .plugins.resolver_cache import keep_loaded
 from .plugins.systems import resolver_named, without_votes
-from .products.cast import CastEntry, cast_of
+from .products.cast import CastEntry, cast_of_output
 from .writers import render_output
 
 _DEFAULTS = {"resolver": "sieve", "parser": None, "prefix": "coref_clusters", "singletons": False}
@@ -71,7 +71,7 @@ def _entities(prepared: PreparedDocument, output: Output) -> list[tuple[CastEntr
     document, offsets = prepared.as_written, prepared.as_written.offsets
     return [
         (entry, [(offsets[m.start][0], offsets[m.end - 1][1]) for m in entity])
-        for entry, entity in zip(cast_of(document, output.entities), output.entities, strict=True)
+        for entry, entity in zip(cast_of_output(document, output), output.entities, strict=True)
     ]
 
 

@@ -14,7 +14,7 @@ from scorer.formats.names import stem
 from .pipeline.inputs import PreparedDocument
 from .plugins.output import Output, Speech
 from .plugins.resolver import Resolver
-from .products.cast import CastEntry, cast_of
+from .products.cast import CastEntry, cast_of_output
 from .products.sureness import sureness_of
 
 R = TypeVar("R")
@@ -32,7 +32,7 @@ def as_record(prepared: PreparedDocument, output: Output) -> dict[str, Any]:
     document = prepared.as_written
     reason = partial(_reason, output, sureness_of(document, output))
     record = jsonl.record_of(output.response, output.entities, reason)
-    cast = cast_of(document, output.entities, output.quotations, output.listed)
+    cast = cast_of_output(document, output)
     record["cast"] = list(map(_cast_record, cast))
     record["quotations"] = [_quotation_record(output.response, q) for q in output.quotations]
     repairs = [repair._asdict() for repair in output.response.repairs]

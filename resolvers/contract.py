@@ -125,6 +125,8 @@ class Resolution:
             "they" to "Ada" and to "Bo". All must be in `entities`.
         non_referring: Expressions that refer to nothing. They must not be in `entities`.
         deixis: The entities of discourse deixis, each of a passage and what refers to it.
+        types: For a mention, the type of its entity, such as "person". If an entity's mentions
+            disagree, it gets the commonest.
     """
 
     entities: Sequence[Collection[Mention]]
@@ -141,6 +143,7 @@ class Resolution:
     split_antecedents: Sequence[Link] = ()
     non_referring: Collection[Mention] = frozenset()
     deixis: Sequence[Collection[Mention]] = ()
+    types: Mapping[Mention, str] = field(default_factory=dict)
 
     @classmethod
     def from_links(
@@ -270,12 +273,21 @@ class Examples(Sequence[Example]):
     Each is read from disk when it is asked for, so a corpus need not fit in memory.
 
     Attributes:
-        corpora: The name, number of documents and hash of each corpus.
+        corpora: The name, number of documents and hash of each corpus. Texts that a teacher
+            labelled are one more corpus, which comes last and also has the key `teacher`.
         scoring: How `score` matches mentions and whether it counts singletons, as in a signature.
     """
 
     corpora: Sequence[Mapping[str, Any]]
     scoring: str
+
+    def entity_types(self, index: int) -> Sequence[str | None]:
+        """Return the type of each of an example's entities, or None where the corpus gives none.
+
+        Args:
+            index: The example's position in this sequence.
+        """
+        return [None] * len(self[index].entities)
 
     @abstractmethod
     def score(self, resolutions: Iterable[Resolution]) -> float:

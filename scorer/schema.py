@@ -33,10 +33,10 @@ class StoredFormat(Struct, frozen=True):
     remedy: str
 
     def parse(self, text: str | bytes, schema: type[T], place: Place) -> T:
-        """Return a file's content, if it has this format's version and fits the schema."""
+        """Return a file's content, if its version is known and it fits the schema."""
         try:
             data = json.loads(text)
-            if (version := convert(data, _Versioned).version) != self.version:
+            if not 1 <= (version := convert(data, _Versioned).version) <= self.version:
                 cause = f"this {self.name} is of format {version}. Upgrade coref-harness."
                 raise InputError(cause, place)
             return convert(data, schema)

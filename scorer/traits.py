@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .document import Document, Entity, Mention, is_empty, reading_order
+from .document import Document, Entity, Mention, Node, is_empty, reading_order
 
 
 class Bins(NamedTuple):
@@ -61,3 +61,9 @@ def anaphors(entity: Entity) -> Iterator[tuple[Mention, Mention, int]]:
     """Yield each mention but the first, the mention before it, and their distance in words."""
     for antecedent, mention in pairwise(sorted(entity, key=reading_order)):
         yield mention, antecedent, mention.start - antecedent.start
+
+
+def types_by_nodes(document: Document) -> dict[tuple[Node, ...], str]:
+    """Map the nodes of each mention to its entity's type, if that has one."""
+    types = document.entity_types
+    return {a.nodes: types[a.entity] for a in document.annotations if a.entity in types}

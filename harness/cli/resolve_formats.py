@@ -12,7 +12,7 @@ from scorer.formats.table import WRITABLE, format_by_name
 
 from ..pipeline.inputs import PreparedDocument
 from ..plugins.output import Output
-from ..products.cast import cast_of
+from ..products.cast import cast_of_output
 from ..products.graph import as_graphml, network_of
 from ..products.quotations import quotations_of
 from ..products.rewriting import rewritten
@@ -67,7 +67,7 @@ def writer_for(format: str, threshold: float | None) -> Writer:
 
 
 def _cast(prepared: PreparedDocument, output: Output) -> object:
-    cast = cast_of(prepared.as_written, output.entities, output.quotations, output.listed)
+    cast = cast_of_output(prepared.as_written, output)
     return prepared.name, cast
 
 

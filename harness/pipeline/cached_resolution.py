@@ -31,6 +31,7 @@ class CachedResolution(Struct, kw_only=True):
     split_antecedents: list[tuple[Count, Count, str, str]] = []
     non_referring: list[Count] = []
     deixis: list[NonEmpty[Count]] = []
+    types: list[tuple[Count, str]] = []
     # Each mention's nodes and head.
     mentions: list[tuple[NonEmpty[Count], Count]]
     # The time that the resolver took.
@@ -46,7 +47,7 @@ class CachedResolution(Struct, kw_only=True):
             *self.deixis,
             *(link[:2] for link in (*self.links, *self.bridges, *self.split_antecedents)),
             (row[0] for row in (*self.decisions, *rejected, *self.features, *self.scores)),
-            (index for index, _ in self.sureness),
+            (index for index, _ in (*self.sureness, *self.types)),
             (index for row in self.quotations for index in row[2:4] if index is not None),
         )
         if max(indices, default=-1) >= len(self.mentions):
@@ -89,6 +90,7 @@ def encode_resolution(resolution: Resolution, seconds: float = 0.0) -> CachedRes
         split_antecedents=encoded(resolution.split_antecedents),
         non_referring=list(map(number, resolution.non_referring)),
         deixis=[list(map(number, entity)) for entity in resolution.deixis],
+        types=[(number(m), kind) for m, kind in resolution.types.items()],
         # Last, when every mention has its number.
         mentions=[(list(map(int, nodes)), int(head)) for nodes, head in numbers],
         seconds=seconds,
@@ -126,4 +128,5 @@ def decode_resolution(entry: CachedResolution) -> Resolution:
         split_antecedents=decoded(entry.split_antecedents),
         non_referring={mentions[i] for i in entry.non_referring},
         deixis=[[mentions[i] for i in entity] for entity in entry.deixis],
+        types={mentions[i]: kind for i, kind in entry.types},
     )

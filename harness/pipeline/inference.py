@@ -1,7 +1,9 @@
 """Calling resolvers, and turning their resolutions into responses that can be scored."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from time import perf_counter
 from typing import TypeAlias
 
@@ -73,14 +75,22 @@ class ResolverInput:
         ordered.sort(key=lambda entity: reading_order(entity[0]))
         line = self.document.place.line or 1
         # CorefUD requires an entity's id to be unique in the whole file.
+        names = (f"d{self._number}.e{n}" for n in count(1))
+        types = {final[m]: kind for m, kind in resolution.types.items() if m in final}
+        kinds = (_commonest_type(entity, types) for entity in ordered)
         annotations = [
-            Annotation(f"d{self._number}.e{n}", m.nodes, None if m in headless else m.head, line)
-            for n, entity in enumerate(ordered, 1)
+            Annotation(name, m.nodes, None if m in headless else m.head, line, kind)
+            for entity, name, kind in zip(ordered, names, kinds, strict=False)
             for m in entity
         ]
         response = replace(self.document.with_annotations(annotations), repairs=resolution.repairs)
         response = with_other_links(response, resolution, final, self._number)
         return Output(system, self.document, response, resolution, final, seconds)
+
+
+def _commonest_type(entity: Sequence[Mention], types: Mapping[Mention, str]) -> str | None:
+    found = [types[mention] for mention in entity if mention in types] if types else []
+    return Counter(found).most_common(1)[0][0] if found else None
 
 
 def _visible(resolution: Resolution, given: Detection) -> list[list[Mention]]:

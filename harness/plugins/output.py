@@ -53,6 +53,11 @@ class Output:
         return [tuple(entity) for entity in entities.values()]
 
     @cached_property
+    def types(self) -> Sequence[str | None]:
+        """The type of each of `entities`, if the system gave it one."""
+        return list(map(self.response.entity_types.get, self.response.entity_ids))
+
+    @cached_property
     def quotations(self) -> Sequence[Speech]:
         """The quotations in text order. A speaker whose entity is not output becomes None."""
         if not (self.resolution and self.resolution.quotations):

@@ -36,6 +36,7 @@ def contract_violation(resolution: object, size: int, supplied: Set[Mention]) ->
     return (
         _fault_of_probabilities(resolution.scores, "scores", "score", entity_of)
         or _fault_of_probabilities(resolution.sureness, "sureness", "sureness", entity_of)
+        or _fault_of_types(resolution.types, entity_of)
         or _fault_of_quotations(resolution.quotations, size, entity_of)
         or _fault_beyond_identity(resolution, size, entity_of)
     )
@@ -51,6 +52,17 @@ def _fault_of_probabilities(
             return f"{mention!r} has a {noun}, but is in no entity"
         if not _is_probability(value):
             return f"the {noun} {value!r} of {mention!r} is not a number from 0 to 1"
+    return None
+
+
+def _fault_of_types(types: object, mentions: Collection[Mention]) -> str | None:
+    if not isinstance(types, Mapping):
+        return "types must map mentions to the names of types"
+    for mention, kind in types.items():
+        if mention not in mentions:
+            return f"{mention!r} has a type, but is in no entity"
+        if not (isinstance(kind, str) and kind):
+            return f"the type {kind!r} of {mention!r} is not a name"
     return None
 
 

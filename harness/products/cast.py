@@ -13,7 +13,7 @@ from resolvers.english.phrases import Phrase
 from scorer import Document, Mention
 
 from ..analysis.places import short_text
-from ..plugins.output import Speech
+from ..plugins.output import Output, Speech
 
 PERSON = "person"
 # The entity type for each WordNet category. All other categories are abstract.
@@ -62,10 +62,12 @@ def cast_of(
     entities: Sequence[Sequence[Mention]],
     quotations: Iterable[Speech] = (),
     listed: Mapping[Mention, str] | None = None,
+    types: Sequence[str | None] = (),
 ) -> list[CastEntry]:
     """Return an entry for each of `entities`, which are in `document`, in the same order.
 
-    `quotations` and `listed` are those of the `Output` that the entities are from.
+    `quotations`, `listed` and `types` are those of the `Output` that the entities are from. An
+    entity that has no type gets a guess.
     """
     guesser, lines, listed = AttributeGuesser(document), Lines(document.text), listed or {}
     spoken = Counter(quotation.speaker for quotation in quotations)
@@ -81,7 +83,7 @@ def cast_of(
         entry = CastEntry(
             name=best,
             other_names=others,
-            type=_type(document, entity, names, guesser),
+            type=_given_type(types, number) or _type(document, entity, names, guesser),
             pronouns=pronouns,
             mentions=len(entity),
             line=lines.at(start),
@@ -94,6 +96,16 @@ def cast_of(
         )
         cast.append(entry)
     return cast
+
+
+def cast_of_output(document: Document, output: Output) -> list[CastEntry]:
+    return cast_of(document, output.entities, output.quotations, output.listed, output.types)
+
+
+def _given_type(types: Sequence[str | None], number: int) -> str | None:
+    """People are picked out by their type, which schemes spell in several ways."""
+    kind = types[number] if types else None
+    return PERSON if kind and kind.lower() in ("per", PERSON) else kind
 
 
 def _first_word(document: Document, mention: Mention) -> int:

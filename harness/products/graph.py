@@ -11,7 +11,7 @@ from scorer import Document, Mention
 from scorer.problems import printable
 
 from ..plugins.output import Output, Speech
-from .cast import PERSON, CastEntry, cast_of
+from .cast import PERSON, CastEntry, cast_of_output
 
 # Counts for pairs of entities, which are indices into an output's entities.
 PairCounts: TypeAlias = Counter[tuple[int, int]]
@@ -53,7 +53,7 @@ def appear_together(document: Document, entities: Mapping[int, Sequence[Mention]
 
 def network_of(name: str, document: Document, output: Output) -> Network:
     """Return the network of the speakers, and of the people who are named or often mentioned."""
-    cast = cast_of(document, output.entities, output.quotations, output.listed)
+    cast = cast_of_output(document, output)
     spoken = speaks_to(output.quotations)
     addressees = {addressee for _, addressee in spoken}
     characters = {

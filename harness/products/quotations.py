@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scorer import Document
 
 from ..plugins.output import Output
-from .cast import Lines, cast_of
+from .cast import Lines, cast_of_output
 
 
 class QuotationEntry(NamedTuple):
@@ -22,7 +22,7 @@ class QuotationEntry(NamedTuple):
 
 def quotations_of(document: Document, output: Output) -> list[QuotationEntry]:
     """Return the output's quotations, in `document`. Line breaks within them become spaces."""
-    cast = cast_of(document, output.entities, output.quotations, output.listed)
+    cast = cast_of_output(document, output)
     names: dict[int | None, str] = {number: entry.name for number, entry in enumerate(cast)}
     lines, entries = Lines(document.text), []
     for first, after, speaker, addressee, reason, probability in output.quotations:

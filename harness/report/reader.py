@@ -31,6 +31,7 @@ class Draft(NamedTuple):
     entities: Sequence[Entity]
     quotations: Sequence[Speech]
     listed: Mapping[Mention, str]
+    types: Sequence[str | None]
     reasons: Mapping[Mention, Reason]
     sureness: Mapping[Mention, float]
     fields: Data
@@ -45,6 +46,7 @@ class Draft(NamedTuple):
             output.entities,
             output.quotations,
             output.listed,
+            output.types,
             {mention: recorded.of(mention) for mention in mentions},
             sureness_of(prepared.as_written, output),
             {"id": prepared.name, "system": system, "failed": output.failed},
@@ -56,7 +58,7 @@ class Draft(NamedTuple):
         number_of = {index: number for number, index in enumerate(by_size)}
         numbers = {mention: number_of[i] for i in by_size for mention in self.entities[i]}
         numbers = {mention: numbers[mention] for mention in sorted(numbers, key=reading_order)}
-        cast = cast_of(self.document, self.entities, self.quotations, self.listed)
+        cast = cast_of(self.document, self.entities, self.quotations, self.listed, self.types)
         entries = (cast[index] for index in by_size)
         return {
             **text_of(self.document, numbers, PARAGRAPHS),

@@ -15,6 +15,8 @@ _SIDES = {"key": "Commonest misses", "response": "Commonest false alarms"}
 
 def mentions_tables(result: Result, total: DetectionCounts, limit: int) -> TableSet:
     tables = [_detection(total), *(_commonest(total, side, limit) for side in _SIDES)]
+    if any(found for _, found in total.entity_types):
+        tables.append(_entity_types(total))
     note = "Singletons count. A mention's type is that of its head's tag."
     return TableSet(tables, result.signature, [note], result.warnings)
 
@@ -33,6 +35,28 @@ def _detection(total: DetectionCounts) -> Table:
         for kind in (*MENTION_TYPES, ALL)
     ]
     return Table("detection", columns + [part[0] for part in parts], rows, "Mention detection")
+
+
+def _entity_types(total: DetectionCounts) -> Table:
+    matched, predicted, right = Counter[str](), Counter[str](), Counter[str]()
+    for (kind, found), count in total.entity_types.items():
+        matched[kind] += count
+        predicted[found or ""] += count
+        right[kind] += count * (found == kind)
+    rows: list[list[object]] = [
+        [
+            kind,
+            count,
+            right[kind] / count,
+            right[kind] / predicted[kind] if predicted[kind] else None,
+        ]
+        for kind, count in sorted(matched.items(), key=lambda item: (-item[1], item[0]))
+    ]
+    typed = matched.total() - predicted[""]
+    rows.append([ALL, matched.total(), right.total() / matched.total(), right.total() / typed])
+    columns = [Column("entity_type", "entity type", "text"), *count_columns("matched")]
+    columns += [Column("recall", "recall"), Column("precision", "precision")]
+    return Table("entity_types", columns, rows, "Entity types of matched mentions")
 
 
 def _commonest(total: DetectionCounts, side: str, limit: int) -> Table:

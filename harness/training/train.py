@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
@@ -19,7 +20,9 @@ from ..plugins import options as option_text
 from ..plugins.errors import resolver_errors
 from ..plugins.loading import MENTIONS, needs_of
 from ..plugins.resolver import Resolver
+from ..plugins.systems import systems_named
 from .examples import OnDisk, StoredExamples
+from .teacher import Teaching, label_cache
 
 
 class Plan(NamedTuple):
@@ -29,6 +32,7 @@ class Plan(NamedTuple):
     dev: Sequence[str]
     folder: Path
     seed: int
+    teaching: Teaching | None = None
 
 
 def train_resolver(
@@ -42,14 +46,20 @@ def train_resolver(
             "train(examples, dev, options, folder, seed)."
         )
     needs = needs_of(resolver.name, module)
-    with _temporary_file_in(plan.folder) as file:
+    mention_options = resolver.mention_options if MENTIONS in needs else None
+    if plan.teaching:
+        # A misspelt teacher is refused before the corpora are read.
+        systems_named([plan.teaching.teacher])
+    with _temporary_file_in(plan.folder) as file, label_cache(plan.folder) as cache:
         examples, dev = StoredExamples(file), StoredExamples(file)
         for corpora, stored in (plan.corpora, examples), (plan.dev, dev):
             for corpus in corpora:
                 with open_corpus(corpus) as run:
-                    stored.add(run, needs, resolver.mention_options if MENTIONS in needs else None)
+                    stored.add(run, needs, mention_options)
             if not any(example.entities for example in stored):
                 raise InputError("there are no mentions to learn from.", Place(", ".join(corpora)))
+        if plan.teaching:
+            examples.add_taught(plan.teaching, cache, needs, mention_options)
         with resolver_errors(resolver.name, "to train"):
             module.train(examples, dev, options, plan.folder, plan.seed)
 
@@ -65,13 +75,15 @@ def train_parser(spec: str, plan: Plan, log: Log) -> None:
     for name in given.keys() - known.keys():
         raise InputError(f"the parser has no option {quoted(name)}. {suggestion(name, known)}")
     options = option_text.build(training.Options, given, spec)
-    with _temporary_file_in(plan.folder) as file:
-        treebank, dev = OnDisk[Document](file), OnDisk[Document](file)
+    with _temporary_file_in(plan.folder) as file, label_cache(plan.folder) as cache:
+        treebank, dev, taught = (OnDisk[Document](file) for _ in range(3))
         sources = {
             "corpora": [_add_treebank(corpus, treebank, log) for corpus in plan.corpora],
             "dev_corpora": [_add_treebank(corpus, dev, log) for corpus in plan.dev],
         }
-        training.train(treebank, dev, options, plan.folder, plan.seed, sources)
+        if plan.teaching:
+            sources["corpora"].append(_add_taught_trees(plan.teaching, cache, taught))
+        training.train(treebank, dev, options, plan.folder, plan.seed, sources, taught)
 
 
 def _temporary_file_in(folder: Path) -> IO[bytes]:
@@ -93,3 +105,12 @@ def _add_treebank(corpus: str, treebank: OnDisk[Document], log: Log) -> dict[str
             digests.append(digest(document))
             treebank.append(document)
     return {"name": Path(corpus).name, "documents": len(digests), "hash": short_hash(digests)}
+
+
+def _add_taught_trees(teaching: Teaching, cache: Path, taught: OnDisk[Document]) -> dict[str, Any]:
+    digests = []
+    for document in teaching.over_texts(cache, [], attrgetter("parsed"), wants_trees=True):
+        if document.has_tree:
+            digests.append(digest(document))
+            taught.append(document)
+    return teaching.card(len(digests), short_hash(digests))

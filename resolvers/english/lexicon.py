@@ -62,6 +62,13 @@ def first_name(name: str) -> int | None:
     return _FEATURES[cells[0]] if cells else None
 
 
+@cache
+def first_names(gender: int) -> tuple[str, ...]:
+    """Return all the first names of a gender."""
+    rows = (row.removeprefix("name:").split("\t") for row in _rows() if row.startswith("name:"))
+    return tuple(name for name, cell in rows if _FEATURES[cell] == gender)
+
+
 @lru_cache(maxsize=1 << 12)
 def places_of(demonym: str) -> tuple[str, ...]:
     """Return the names of the place that an adjective such as *Danish* pertains to."""

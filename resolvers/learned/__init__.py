@@ -1,4 +1,4 @@
-"""A trained network over a frozen encoder, which gives each link a probability and its reasons.
+"""A trained network over an encoder, which gives each link a probability and its reasons.
 
 A document goes through `token_features`, `candidates`, `pair_features` and `decoding`, which are
 NumPy. `inference` runs the networks between those steps, and `model` implements them in torch.

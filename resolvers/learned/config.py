@@ -1,12 +1,13 @@
 """The settings that a trained model depends on. They are saved in its folder, with the weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
 from scorer.schema import Count, PositiveFloat, PositiveInt, Proportion
 
 from ..neural.model_card import Card
+from .options import Options
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class ModelConfig:
     pair_width: PositiveInt = 192  # the first layer of the fine antecedent score
     pair_output_width: PositiveInt = 64  # its second layer
     status_width: PositiveInt = 128  # the hidden layer of the auxiliary loss on discourse status
+    type_width: PositiveInt = 128  # the hidden layer that scores entity types
     word_tag_rows: PositiveInt = 2048  # rows in the tables of hashed tags
     mention_tag_rows: PositiveInt = 1024
 
@@ -96,6 +98,8 @@ class Scheme:
     has_trees: bool
     # Divides the antecedent scores. It is fitted on dev, to calibrate the probabilities.
     temperature: PositiveFloat = 1.0
+    # The names of its entity types, if it has any.
+    types: tuple[str, ...] = ()
 
 
 class TrainedWith(Struct):
@@ -113,3 +117,13 @@ class LearnedCard(Card, kw_only=True):
     options: TrainedWith
     # The hashes of the training documents, with spaces between them.
     trained_on: str
+    seeds: PositiveInt = 1
+
+    def limit(self, options: Options) -> Options:
+        """Turn off the inputs that the model never had in training, which would only mislead it."""
+        return replace(
+            options,
+            vectors=options.vectors and self.options.vectors,
+            trees=options.trees and self.scheme.has_trees,
+            rules=options.rules and self.options.rules,
+        )

@@ -1,13 +1,16 @@
 """Training documents as arrays on disk, so that each is prepared once and memory stays flat."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from scorer.fingerprint import text_hash
 
-from .. import Example, Examples
+from .. import Document, Example, Examples
+from ..english.gender_swap import with_genders_swapped
 from ..neural.encoder import Encoder
 from ..neural.features import Array, hash_of
 from ..neural.passages import passages_of
@@ -26,15 +29,23 @@ class PreparedDocument(NamedTuple):
     gold: Array
 
 
+class Segment(NamedTuple):
+    document: int
+    start: int
+    end: int
+
+
 class Dataset:
     """The prepared documents of some corpora, in a folder.
 
-    With the option `other_schemes`, later corpora are extra training data, and their words are
-    marked as such. The model predicts in the first corpus's scheme.
+    With the option `other_schemes`, later gold corpora are extra training data, and their words
+    are marked as such. The model predicts in the first corpus's scheme.
 
     Attributes:
-        segments: Each segment's document number, start and end.
-        hashes: The hash of each document's text.
+        segments: The segments of the gold documents.
+        taught_segments: Those of the documents that a teacher labelled.
+        hashes: The hash of each gold document's text.
+        types: The entities' types, for each gold document in the model's scheme that has any.
     """
 
     def __init__(
@@ -42,37 +53,60 @@ class Dataset:
     ) -> None:
         self._encoder, self._options, self._folder = encoder, options, to
         to.mkdir(exist_ok=True)
-        self.segments: list[tuple[int, int, int]] = []
+        self.segments: list[Segment] = []
+        self.taught_segments: list[Segment] = []
         self.hashes: list[str] = []
-        # Whether each document in the model's scheme has heads, singletons and trees.
+        self.types: dict[int, Sequence[str | None]] = {}
+        self._has_swapped_copy: set[int] = set()
+        # Whether each gold document in the model's scheme has heads, singletons and trees.
         self._traits: list[tuple[bool, bool, bool]] = []
         corpora = [at for at, card in enumerate(examples.corpora) for _ in range(card["documents"])]
         for number, example in enumerate(with_progress(examples, f"encoding {to.name}")):
-            tokens = self._prepare(number, example, corpora[number] * options.other_schemes)
-            self.segments += [(number, *segment) for segment in segments(tokens, config)]
+            if "teacher" in examples.corpora[corpora[number]]:
+                # These come last, so the model's scheme is known by now.
+                has_heads = _has_heads(example) and self.scheme().has_heads
+                self.taught_segments += self._add(number, example, has_heads, 0, config)
+                continue
+            scheme = corpora[number] * options.other_schemes
+            self.segments += self._add(number, example, _has_heads(example), scheme, config)
             self.hashes.append(text_hash(example.document))
+            if not scheme:
+                has_singletons = 1 in map(len, example.entities)
+                has_trees = options.trees and example.document.has_tree
+                self._traits.append((_has_heads(example), has_singletons, has_trees))
+                if any(types := examples.entity_types(number)):
+                    self.types[number] = types
 
     def scheme(self) -> Scheme:
         """A model has heads or singletons if most documents do, and trees if any does."""
         heads, singletons, trees = np.mean(self._traits, axis=0).tolist()
         return Scheme(heads > 0.5, singletons > 0.5, trees > 0)
 
-    def _prepare(self, number: int, example: Example, scheme: int) -> Array:
-        (document, _, entities), options = example, self._options
-        passages = passages_of(document)
-        tokens = token_features(document, passages, options.trees, options.rules)
-        mentions = [mention for entity in entities for mention in entity]
-        # Without declared heads or a tree, every mention's first word stands in for its head.
-        has_heads = document.has_tree or any(m.head != m.nodes[0] for m in mentions)
-        gold = mention_table(mentions, has_heads)
+    def type_names(self) -> tuple[str, ...]:
+        return tuple(sorted({name for types in self.types.values() for name in types if name}))
+
+    def _add(
+        self, number: int, example: Example, has_heads: bool, scheme: int, config: ModelConfig
+    ) -> list[Segment]:
+        document, _, entities = example
+        gold = mention_table([mention for entity in entities for mention in entity], has_heads)
         sizes = [len(entity) for entity in entities]
         gold[:, -1] = np.repeat(np.arange(1, len(sizes) + 1), sizes)[gold[:, -1]]
+        tokens = self._save(str(number), document, gold, scheme)
+        if self._options.swap:
+            swapped = with_genders_swapped(document, entities, Random(number))
+            if list(swapped.forms) != list(document.forms):
+                self._save(f"{number}-swapped", swapped, gold, scheme)
+                self._has_swapped_copy.add(number)
+        return [Segment(number, *span) for span in segments(tokens, config)]
+
+    def _save(self, name: str, document: Document, gold: Array, scheme: int) -> Array:
+        passages = passages_of(document)
+        tokens = token_features(document, passages, self._options.trees, self._options.rules)
         if scheme:
             tokens["scheme_tag"] = hash_of(f"scheme {scheme}")
-        else:
-            self._traits.append((has_heads, 1 in sizes, options.trees and document.has_tree))
         text = np.frombuffer(passages.text.encode(errors="surrogatepass"), np.uint8)
-        np.savez(self._folder / f"{number}.npz", text=text, tokens=tokens, gold=gold)
+        np.savez(self._folder / f"{name}.npz", text=text, tokens=tokens, gold=gold)
         self._encode(passages.text)
         return tokens
 
@@ -80,7 +114,21 @@ class Dataset:
         store = self._folder.parent / "vectors"
         return self._encoder.encode([text], store)[0] if self._options.vectors else None
 
-    def __getitem__(self, number: int) -> PreparedDocument:
-        with np.load(self._folder / f"{number}.npz") as arrays:
+    def _load(self, name: str) -> PreparedDocument:
+        with np.load(self._folder / f"{name}.npz") as arrays:
             encoded = self._encode(arrays["text"].tobytes().decode(errors="surrogatepass"))
             return PreparedDocument(encoded, arrays["tokens"], arrays["gold"])
+
+    def __getitem__(self, number: int) -> PreparedDocument:
+        return self._load(str(number))
+
+    def either_copy(self, number: int, random: Random) -> PreparedDocument:
+        """Return a document or, half of the time, its copy with the genders swapped."""
+        is_swapped = number in self._has_swapped_copy and random.getrandbits(1)
+        return self._load(f"{number}-swapped") if is_swapped else self[number]
+
+
+def _has_heads(example: Example) -> bool:
+    """Without declared heads or a tree, every mention's first word stands in for its head."""
+    mentions = (mention for entity in example.entities for mention in entity)
+    return example.document.has_tree or any(m.head != m.nodes[0] for m in mentions)

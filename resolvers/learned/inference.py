@@ -41,6 +41,9 @@ class Networks(Protocol):
     def embed_mentions(self, words: Any, spans: Spans, mentions: Array) -> Array:
         """[mentions, any width]: all that the later steps need of the words' states."""
 
+    def score_types(self, embeddings: Array) -> Array:
+        """[mentions, types]: the probability of each of the scheme's entity types."""
+
     def score_coarse(
         self, embeddings: Array, mentions: Array, features: Array
     ) -> tuple[Any, Array]:
@@ -126,7 +129,8 @@ class MentionScorer:
         is_likely = np.exp(new["log_probability"]) > 0.5
         columns = is_likely, new["is_name"] > 0, new["stated_gender"], indices[shortlist]
         probabilities = _softmax(scores, self.scheme.temperature)
-        return map(ScoredMention, mentions, *(c.tolist() for c in columns), probabilities, values)
+        arrays = probabilities, values, self.networks.score_types(embeddings[-len(new) :])
+        return map(ScoredMention, mentions, *(c.tolist() for c in columns), *arrays)
 
 
 def _softmax(scores: Array, temperature: float) -> Array:

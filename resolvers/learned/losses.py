@@ -1,7 +1,5 @@
 """The training loss for one segment."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -22,12 +20,6 @@ _COARSE_WEIGHT, _STATUS_WEIGHT, _BOUNDARY_WEIGHT = 0.3, 0.3, 0.5
 _MIN_PROBABILITY = 1e-30
 
 
-class SegmentLoss(NamedTuple):
-    loss: Tensor
-    scores: Tensor  # [mentions, 1 + k]
-    is_correct: Tensor  # [mentions, 1 + k]
-
-
 def marginal_loss(scores: Tensor, is_correct: Tensor) -> Tensor:
     """Return the negative log likelihood of choosing any correct antecedent."""
     probability = (scores.softmax(1) * is_correct).sum(1)
@@ -36,11 +28,10 @@ def marginal_loss(scores: Tensor, is_correct: Tensor) -> Tensor:
 
 def segment_loss(
     model: Model, encoded: Encoded | None, tokens: Array, gold: Spans, entities: Array
-) -> SegmentLoss | None:
+) -> Tensor | None:
     """Run the model on a segment, and compare it with the gold. Return None without candidates.
 
-    `entities` is each gold mention's entity, from 1. In training, the gold anchors are added to
-    the candidates. Outside training, the loss covers only the fine antecedent scores.
+    `entities` is each gold mention's entity, from 1. The gold anchors are added to the candidates.
     """
     config, words = model.config, model.mentions.read(encoded, tokens)
     logits = words.logits.numpy(force=True)
@@ -49,7 +40,7 @@ def segment_loss(
     entity_at = np.zeros(logits.shape, np.int64)  # [words, slots]
     entity_at[gold.anchor, gold.slot] = entities[has_slot]
     is_gold = entity_at > 0
-    anchor, slot = np.nonzero(candidates.select_anchors(logits, config) | is_gold & model.training)
+    anchor, slot = np.nonzero(candidates.select_anchors(logits, config) | is_gold)
     if not len(anchor):
         return None
 
@@ -62,8 +53,7 @@ def segment_loss(
     pairs = model.links.coarse(vectors, channels, mentions, coarse)
     shortlist = pair_features.best_antecedents(pairs.coarse_scores.numpy(force=True), config)
     values = pair_features.pair_features(mentions, mentions[shortlist])
-    columns = tensor(pair_features.one_hot(values))
-    columns = _drop_groups(columns) if model.training else columns
+    columns = _drop_groups(tensor(pair_features.one_hot(values)))
     scores = model.links.fine(pairs, tensor(shortlist), [columns])[:, 0]
 
     entity = tensor(entity_at[anchor, slot])
@@ -71,15 +61,12 @@ def segment_loss(
     is_antecedent = corefers.tril(-1)
     is_correct = _with_no_antecedent(is_antecedent.gather(1, tensor(shortlist)))
     loss = marginal_loss(scores, is_correct)
-    if model.training:
-        coarse_scores = pad(pairs.coarse_scores, (1, 0))
-        status = corefers.sum(1).clamp(max=2) + is_antecedent.any(1)
-        loss += _COARSE_WEIGHT * marginal_loss(coarse_scores, _with_no_antecedent(is_antecedent))
-        loss += _STATUS_WEIGHT * cross_entropy(model.links.status(vectors), status, reduction="sum")
-        targets = tensor(is_gold).float()
-        loss += binary_cross_entropy_with_logits(words.logits, targets, reduction="sum")
-        loss += _BOUNDARY_WEIGHT * _boundary_loss(boundaries[entity > 0], gold)
-    return SegmentLoss(loss, scores, is_correct)
+    coarse_scores = pad(pairs.coarse_scores, (1, 0))
+    status = corefers.sum(1).clamp(max=2) + is_antecedent.any(1)
+    loss += _COARSE_WEIGHT * marginal_loss(coarse_scores, _with_no_antecedent(is_antecedent))
+    loss += _STATUS_WEIGHT * cross_entropy(model.links.status(vectors), status, reduction="sum")
+    loss += binary_cross_entropy_with_logits(words.logits, tensor(is_gold).float(), reduction="sum")
+    return loss + _BOUNDARY_WEIGHT * _boundary_loss(boundaries[entity > 0], gold)
 
 
 def _drop_groups(columns: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ from .token_features import word_tags
 # A candidate is no mention, a singleton, its entity's first mention, or a later one.
 _STATUSES = 4
 # Mentions are compared by their anchors in each layer, and by their means in these two layers.
-_SPAN_LAYERS = [0, -1]
+SPAN_LAYERS = [0, -1]
 
 
 class Words(NamedTuple):
@@ -114,7 +114,7 @@ class MentionNetwork(nn.Module):
         combined = self.mention(torch.cat(parts, 1))
         combined = combined + self.config.residual_scale * self.direct(vectors[anchor])
         means = _span_means(vectors.flatten(1), start, end).view(-1, *vectors.shape[1:])
-        channels = torch.cat([vectors[anchor], means[:, _SPAN_LAYERS]], 1)
+        channels = torch.cat([vectors[anchor], means[:, SPAN_LAYERS]], 1)
         return self.norm(combined), normalize(channels, dim=2)
 
 
@@ -125,7 +125,7 @@ class LinkNetwork(nn.Module):
         super().__init__()
         self.config = config
         width, pair_width, output_width = config.width, config.pair_width, config.pair_output_width
-        channels = len(encoder.layers) + len(_SPAN_LAYERS)
+        channels = len(encoder.layers) + len(SPAN_LAYERS)
         self.dropout = nn.Dropout(config.link_dropout)
         # The coarse score. `rough` gives each mention's weights for similarities and features.
         self.query = nn.Linear(width, config.coarse_width)
@@ -177,7 +177,7 @@ class LinkNetwork(nn.Module):
 
 
 class Model(nn.Module):
-    """Both networks. Its methods are those of `inference.Networks`; training calls its parts."""
+    """Both networks, from one seed. `Ensemble` calls its methods, and training its parts."""
 
     def __init__(self, encoder: EncoderSpec, config: ModelConfig) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .. import neural
+from ..neural.options import TEACHER_EPOCHS, TUNED_LAYERS, Tune, check
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,25 @@ class Options:
     epochs: int = 10
     # The peak learning rate.
     rate: float = 0.0015
+    # See `TrainingOptions`.
+    tune: Tune = "off"
+    tuned_layers: int = TUNED_LAYERS
+    encoder_rate: float | None = None
+    teacher_epochs: int = TEACHER_EPOCHS
+    # How many networks are trained over the one encoder. Their scores are averaged.
+    seeds: int = 1
+    # Half of the time, a training document has its men and women swapped.
+    swap: bool = False
+    # A model, as for `model`, of which only the entity types are trained.
+    types_for: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
             raise ValueError("threshold must be from 0 to 1")
-        if self.epochs < 1 or not self.rate > 0:
-            raise ValueError("epochs and rate must be above 0")
+        check(self)
+        if self.seeds < 1:
+            raise ValueError("seeds must be above 0")
+        if self.tune != "off" and (self.seeds > 1 or not self.vectors):
+            raise ValueError("tune needs seeds=1 and vectors=on")
+        if self.types_for and (self.tune != "off" or self.seeds > 1 or self.swap):
+            raise ValueError("types_for changes no link, so it cannot go with tune, seeds or swap")

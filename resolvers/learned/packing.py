@@ -37,6 +37,7 @@ def _arrays(mentions: Sequence[ScoredMention]) -> dict[str, Array]:
         "probabilities": np.concatenate([m.probabilities[0] for m in mentions]),
         "ablations": np.concatenate(ablations, axis=1),
         "pair_features": np.concatenate([m.pair_features for m in mentions]),
+        "types": np.stack([m.types for m in mentions]),
     }
 
 
@@ -66,9 +67,10 @@ def _mentions(arrays: dict[str, Array]) -> list[ScoredMention]:
             antecedents[pairs],
             probabilities[:, columns],
             arrays["pair_features"][pairs],
+            types,
         )
-        for (_, _, head, is_likely, is_name, gender), words, pairs, columns in zip(
-            arrays["mentions"].tolist(), *slices, strict=True
+        for (_, _, head, is_likely, is_name, gender), words, pairs, columns, types in zip(
+            arrays["mentions"].tolist(), *slices, arrays["types"], strict=True
         )
     ]
 

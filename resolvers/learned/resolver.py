@@ -1,26 +1,19 @@
 """A trained model, loaded from its folder, as a resolver."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from scorer.fingerprint import text_hash
 
 from .. import CastMember, Document, Mention, Resolution
-from ..neural import SHIPPED, model_folder
-from ..neural.encoder import encoder_for
 from ..neural.passages import passages_of
-from .config import LearnedCard
 from .decoding import decode
+from .entity_types import with_types
 from .inference import MentionScorer
-from .model import Model
 from .options import Options
 from .packing import pack, unpack
 from .scored import ScoredMention, with_tree_heads
+from .stored import read_model
 from .token_features import token_features
-
-KIND = "learned"
-_SHIPPED_MODELS = ("gum", "litbank")
 
 
 class Learned:
@@ -29,23 +22,10 @@ class Learned:
     pack_scores, unpack_scores = staticmethod(pack), staticmethod(unpack)
 
     def __init__(self, options: Options) -> None:
-        name = options.model
-        folder = SHIPPED / name if name in _SHIPPED_MODELS else Path(name).expanduser()
-        with model_folder.reading(folder, KIND, LearnedCard) as stored:
-            config, scheme = stored.card.config, stored.card.scheme
-            model = Model(stored.encoder, config)
-            stored.load_into(model)
-            # An input that the model never had in training would only mislead it.
-            trained_with = stored.card.options
-            self._options = replace(
-                options,
-                vectors=options.vectors and trained_with.vectors,
-                trees=options.trees and scheme.has_trees,
-                rules=options.rules and trained_with.rules,
-            )
-            self._trained_on = frozenset(stored.card.trained_on.split())
-        self._encoder = encoder_for(stored.encoder)
-        self._scorer = MentionScorer(model, config, scheme)
+        model, stored = read_model(options.model)
+        self._options, self._encoder = stored.card.limit(options), model.encoder
+        self._scorer = MentionScorer(model.networks, model.networks.config, model.scheme)
+        self._trained_on = frozenset(stored.card.trained_on.split())
         self.fingerprint = stored.fingerprint
         self.NEEDS = {"trees"} if self._options.trees else set()
 
@@ -81,7 +61,9 @@ class Learned:
         self, document: Document, scored: Sequence[ScoredMention], cast: Sequence[CastMember] = ()
     ) -> Resolution:
         """Turn the networks' output into entities, as the user's cast demands."""
-        return decode(document, scored, self._scorer.scheme, self._options, cast)
+        scheme = self._scorer.scheme
+        resolution = decode(document, scored, scheme, self._options, cast)
+        return with_types(resolution, scored, scheme.types)
 
     def was_trained_on(self, document: Document) -> bool:
         return text_hash(document) in self._trained_on

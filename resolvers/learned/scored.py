@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from scorer.document import derived_head
 
 from .. import Document, Mention
@@ -24,6 +26,8 @@ class ScoredMention(NamedTuple):
     # If reasons are wanted, each further row lacks one of GROUPS, and the last lacks them all.
     probabilities: Array
     pair_features: Array  # [k, PAIR_FEATURES]
+    # The probability of each of the scheme's entity types.
+    types: Array = np.zeros(0, np.float32)
 
 
 def with_tree_heads(document: Document, mentions: Sequence[ScoredMention]) -> list[ScoredMention]:

@@ -1,10 +1,10 @@
-"""Vectors for the subword pieces of a text, from a frozen transformer."""
+"""Vectors for the subword pieces of a text, from a transformer."""
 
 import gc
 import hashlib
 import os
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +15,7 @@ from torch import Tensor
 
 from ..progress import tracked
 from . import pretrained
+from .model_card import Tuning
 from .pretrained import EncoderSpec, Transformer
 from .vectors import Encoded, VectorFile, empty_vectors, read_vectors, write_vectors
 from .windows import Window, run_windows, split_text
@@ -29,10 +30,19 @@ _PIECES_BEFORE_UNLOADING = 50_000
 
 
 class Encoder:
-    """Keeps the latest texts' vectors, so that the parser and the resolver share one pass."""
+    """Keeps the latest texts' vectors, so that the parser and the resolver share one pass.
+
+    Attributes:
+        tuning: How it is fine-tuned, or None if it is as it was pretrained.
+        weights: The weights that fine-tuning adds or replaces.
+    """
+
+    _may_unload = True
 
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
+        self.tuning: Tuning | None = None
+        self.weights: Mapping[str, Tensor] = {}
         self._recent: OrderedDict[str, Encoded] = OrderedDict()
         self._lock = Lock()
 
@@ -106,7 +116,8 @@ class Encoder:
             )
             for (window, vectors), rows in zip(batch, found, strict=True):
                 vectors[window.in_text] = rows.half()
-        if sum(len(text.starts) for text in encoded) > _PIECES_BEFORE_UNLOADING:
+        pieces = sum(len(text.starts) for text in encoded)
+        if self._may_unload and pieces > _PIECES_BEFORE_UNLOADING:
             del self._transformer
             gc.collect()
         return encoded

@@ -52,6 +52,7 @@ class Standardize(nn.Module):
         self.register_buffer("mean", torch.zeros(len(encoder.layers), encoder.width))
         self.register_buffer("deviation", torch.ones(len(encoder.layers), encoder.width))
 
+    @torch.no_grad()
     def fit(self, samples: Iterable[Tensor]) -> None:
         vectors = torch.cat(list(samples))
         self.mean.copy_(vectors.mean(0))

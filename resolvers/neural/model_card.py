@@ -6,7 +6,7 @@ needs a default.
 
 import dataclasses
 from math import isfinite
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -15,7 +15,8 @@ from scorer import InputError
 from scorer.problems import Place, quoted
 from scorer.schema import Count, PositiveInt, StoredFormat
 
-VERSION = 1
+# Version 2 added fine-tuned encoders, several seeds and entity types.
+VERSION = 2
 
 
 class StoredEncoder(Struct, forbid_unknown_fields=True):
@@ -27,12 +28,25 @@ class StoredEncoder(Struct, forbid_unknown_fields=True):
     width: PositiveInt
 
 
+class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
+    """How the encoder was fine-tuned."""
+
+    method: Literal["adapters", "whole"]
+    # How many of the highest layers in use were trained.
+    layers: PositiveInt
+    # The adapters' rank. Their output is multiplied by `alpha / rank`.
+    rank: PositiveInt = 16
+    alpha: PositiveInt = 32
+
+
 class Card(Struct, kw_only=True):
     """What every kind of model has. A field that is a dataclass holds the networks' settings."""
 
+    version: int
     kind: str
     weights_sha256: str
     encoder: StoredEncoder
+    tuning: Tuning | None = None
 
     def __post_init__(self) -> None:
         for section in self.settings().values():

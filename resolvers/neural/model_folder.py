@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 from safetensors import SafetensorError
 from safetensors.torch import load, save
-from torch import nn
+from torch import Tensor, nn
 
 from scorer import InputError, __version__
 from scorer.files import atomic_write
@@ -19,37 +20,58 @@ from scorer.guard import allow_new_version, note_input
 from scorer.problems import Place, quoted
 
 from .devices import device
+from .encoder import Encoder, encoder_for
 from .model_card import VERSION, C, card_format, parse_card
 from .pretrained import EncoderSpec
+from .tuning import TunedEncoder
 
 CARD, WEIGHTS = "model.json", "weights.safetensors"
+# It starts the names of a fine-tuned encoder's weights.
+_ENCODER = "encoder."
 
 
 class StoredModel(NamedTuple, Generic[C]):
-    # The contents of model.json.
+    # What is read of model.json, and all of it.
     card: C
+    record: Mapping[str, Any]
     encoder: EncoderSpec
     weights: bytes
     fingerprint: str
 
-    def load_into(self, network: nn.Module) -> None:
-        network.load_state_dict(load(self.weights))
+    def load_into(self, network: nn.Module) -> Encoder:
+        """Load the network's weights, and return the encoder that it reads."""
+        weights = load(self.weights)
+        names = [name for name in weights if name.startswith(_ENCODER) and self.card.tuning]
+        tuned = {name.removeprefix(_ENCODER): weights.pop(name) for name in names}
+        network.load_state_dict(weights)
         network.to(device()).eval().requires_grad_(False)
+        if self.card.tuning:
+            return TunedEncoder(self.encoder, self.card.tuning, tuned, self.card.weights_sha256)
+        return encoder_for(self.encoder)
+
+
+def trained_weights(network: nn.Module, encoder: Encoder | None) -> dict[str, Tensor]:
+    """Return the weights that training changes, by their names in a file. They are not copies."""
+    tuned = encoder.weights.items() if encoder else ()
+    return network.state_dict() | {_ENCODER + name: weight.detach() for name, weight in tuned}
 
 
 def write(
-    folder: Path, kind: str, encoder: EncoderSpec, card: Mapping[str, Any], network: nn.Module
+    folder: Path, kind: str, encoder: Encoder, card: Mapping[str, Any], network: nn.Module
 ) -> None:
     """Save the weights in half precision, and `card` with a header as model.json."""
-    weights = save({name: value.half().cpu() for name, value in network.state_dict().items()})
+    trained = trained_weights(network, encoder)
+    weights = save({name: value.half().cpu().contiguous() for name, value in trained.items()})
     header = {
         "version": VERSION,
         "kind": kind,
         "written_by": __version__,
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
-        "encoder": encoder._asdict(),
+        "encoder": encoder.spec._asdict(),
+        "tuning": to_builtins(encoder.tuning),
     }
-    text = json.dumps(header | dict(card), indent=1, ensure_ascii=False) + "\n"
+    others = {key: value for key, value in card.items() if key not in header}
+    text = json.dumps(header | others, indent=1, ensure_ascii=False) + "\n"
     # Training may have read the model that it continues.
     for name in CARD, WEIGHTS:
         allow_new_version(folder / name)
@@ -74,7 +96,8 @@ def reading(folder: Path, kind: str, schema: type[C]) -> Iterator[StoredModel[C]
     if hashlib.sha256(weights).hexdigest() != card.weights_sha256:
         raise InputError(f"{WEIGHTS} is damaged, or another model's. {stored.remedy}", place)
     try:
-        yield StoredModel(card, EncoderSpec(**asdict(card.encoder)), weights, short_hash([text]))
+        spec = EncoderSpec(**asdict(card.encoder))
+        yield StoredModel(card, json.loads(text), spec, weights, short_hash([text]))
     except (RuntimeError, SafetensorError) as error:
         cause = f"it does not fit the weights: {quoted(str(error), 100)}"
         raise stored.damaged(cause, place) from None

@@ -26,7 +26,7 @@ _HASH_PREFIX = "sha256-"
 # and the depth of the shipped models.
 _SAMPLE_HASHES = {("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 10): "c834c3c9346bbe50"}
 _SAMPLE_SIZE = 64
-_UNUSED_WEIGHTS = ("pooler.", "decoder.")
+UNUSED_WEIGHTS = ("pooler.", "decoder.")
 _ONLY_SAFETENSORS = (
     "Weights in other formats, such as pytorch_model.bin, are not read, since they can hold code. "
     "If you trust them, load them with transformers, and write the model and its tokenizer to a "
@@ -128,7 +128,7 @@ def _hash_of_files(folder: Path) -> str:
 
 def _hash_of_sample(model: Any) -> str:
     """Hash the start of each weight, in a way that survives saving the model again."""
-    used = (w for name, w in model.named_parameters() if not name.startswith(_UNUSED_WEIGHTS))
+    used = (w for name, w in model.named_parameters() if not name.startswith(UNUSED_WEIGHTS))
     starts = sorted(w.detach().flatten()[:_SAMPLE_SIZE].half().numpy().tobytes() for w in used)
     return hashlib.sha256(b"".join(starts)).hexdigest()[:16]
 
@@ -180,7 +180,7 @@ def _max_length(tokenizer: Any, model: Any) -> int:
 def _fault_of_weights(spec: EncoderSpec, model: Any, report: dict[str, Any]) -> str | None:
     # transformers gives these random values, and only logs it.
     unread = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
-    if unread := sorted(name for name in unread if not name.startswith(_UNUSED_WEIGHTS)):
+    if unread := sorted(name for name in unread if not name.startswith(UNUSED_WEIGHTS)):
         return (
             f"has weights that do not match its config.json: {len(unread)} are missing or of "
             f"another shape, such as {unread[0]}. Copy the whole encoder again."

@@ -12,7 +12,7 @@ from scorer.spacing import Span, split_token
 from ...progress import tracked
 from .. import model_folder
 from ..devices import tensor
-from ..encoder import encoder_for
+from ..encoder import Encoder
 from ..features import IMPOSSIBLE, equal_parts
 from ..passages import passages_of
 from ..vectors import Encoded
@@ -40,16 +40,16 @@ class _ParsedWord(NamedTuple):
 class BiaffineParser:
     """Implements the pipeline's `Parser`."""
 
-    def __init__(self, model: ParserModel, fingerprint: str = "") -> None:
-        self._model, self._encoder = model, encoder_for(model.encoder)
+    def __init__(self, model: ParserModel, encoder: Encoder, fingerprint: str = "") -> None:
+        self._model, self._encoder = model, encoder
         self.fingerprint = fingerprint
 
     @classmethod
     def read(cls, folder: Path) -> "BiaffineParser":
         with model_folder.reading(folder, KIND, ParserCard) as stored:
             model = ParserModel(stored.encoder, stored.card.labels, stored.card.config)
-            stored.load_into(model)
-        return cls(model, stored.fingerprint)
+            encoder = stored.load_into(model)
+        return cls(model, encoder, stored.fingerprint)
 
     def parse_texts(self, texts: Sequence[Sequence[str]]) -> list[list[Paragraph]]:
         encoded = self._encoder.encode(["\n".join(paragraphs) for paragraphs in texts])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -16,11 +16,13 @@ from scorer import Document
 
 from .. import DEFAULT_ENCODER, model_folder
 from ..devices import device, tensor
-from ..encoder import encoder_for
+from ..encoder import Encoder
 from ..layers import SAMPLE_WORDS, sample_documents
+from ..options import TEACHER_EPOCHS, TUNED_LAYERS, Tune, check
 from ..passages import Passages, passages_of
 from ..pretrained import describe
 from ..training import Scores, TrainingConfig, fit, with_progress, work_folder
+from ..tuning import encoder_to_train
 from ..vectors import Encoded
 from . import atoms
 from .config import ParserConfig
@@ -45,6 +47,14 @@ class Options:
     depth: int | None = None
     epochs: int = 8
     rate: float = 0.002
+    # See `TrainingOptions`.
+    tune: Tune = "off"
+    tuned_layers: int = TUNED_LAYERS
+    encoder_rate: float | None = None
+    teacher_epochs: int = TEACHER_EPOCHS
+
+    def __post_init__(self) -> None:
+        check(self)
 
 
 class _Example(NamedTuple):
@@ -64,24 +74,39 @@ def train(
     folder: Path,
     seed: int,
     sources: Mapping[str, Any],
+    taught: Sequence[Document] = (),
 ) -> None:
-    """Train a parser and write it to `folder`. `sources` names the corpora, for `model.json`."""
+    """Train a parser on a teacher's trees, `taught`, then on `treebank`, and write it to `folder`.
+
+    `sources` names the corpora, for `model.json`.
+    """
     with work_folder(folder) as work:
+        encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed)
         torch.manual_seed(seed)
-        encoder, labels = describe(options.encoder, options.depth), Labels.of(treebank)
-        model = ParserModel(encoder, labels, ParserConfig()).to(device())
+        model = ParserModel(encoder.spec, Labels.of(treebank), ParserConfig()).to(device())
         card = {"config": asdict(model.config), "options": asdict(options), "seed": seed, **sources}
-        config = TrainingConfig(options.epochs, options.rate, seed, card | {"encoder": encoder})
-        best = fit(model, _Trainer(model, treebank, dev, work), config, work)
-        card |= {"dev_scores": best, "labels": asdict(labels)}
+        plan = TrainingConfig(options.epochs, options.rate, seed, card | {"encoder": encoder.spec})
+        trainer = _Trainer(model, encoder, treebank, dev, work)
+        model.scale.fit(trainer.sample_vectors())
+        if taught:
+            student = _Trainer(model, encoder, taught, dev, work)
+            fit(model, student, plan.for_teacher(options.teacher_epochs), work, encoder)
+        best = fit(model, trainer, plan, work, encoder)
+        card |= {"dev_scores": best, "labels": asdict(model.labels)}
         model_folder.write(folder, KIND, encoder, card, model)
 
 
 class _Trainer:
     def __init__(
-        self, model: ParserModel, treebank: Sequence[Document], dev: Sequence[Document], work: Path
+        self,
+        model: ParserModel,
+        encoder: Encoder,
+        treebank: Sequence[Document],
+        dev: Sequence[Document],
+        work: Path,
     ) -> None:
-        self._model, self._treebank, self._dev, self._work = model, treebank, dev, work
+        self._model, self._encoder = model, encoder
+        self._treebank, self._dev, self._work = treebank, dev, work
         self._label_numbers = [
             {label: number for number, label in enumerate(labels)}
             for labels in (model.labels.relations, model.labels.analyses, model.labels.edits)
@@ -90,12 +115,15 @@ class _Trainer:
         for name, documents in ("train", treebank), ("dev", dev):
             for document in with_progress(documents, f"encoding {name}"):
                 self._encode(document)
-        sample = (self._encode(treebank[number]) for number in sample_documents(len(treebank)))
-        model.scale.fit(encoded.pool(spans[:SAMPLE_WORDS]) for (_, spans), encoded in sample)
+
+    def sample_vectors(self) -> Iterator[Tensor]:
+        for number in sample_documents(len(self._treebank)):
+            passages, encoded = self._encode(self._treebank[number])
+            yield encoded.pool(passages.spans[:SAMPLE_WORDS])
 
     def _encode(self, document: Document) -> tuple[Passages, Encoded]:
         passages = passages_of(document)
-        return passages, encoder_for(self._model.encoder).encode([passages.text], self._work)[0]
+        return passages, self._encoder.encode([passages.text], self._work)[0]
 
     def losses(self, random: Random) -> Iterator[tuple[Tensor, float]]:
         sentences: list[_Example] = []
@@ -108,9 +136,9 @@ class _Trainer:
             runs += _runs(document, passages, encoded)
             lengths = [len(sentence.spans) for sentence in sentences]
             if sum(lengths) >= _BUFFER_WORDS or number == order[-1]:
-                batches = list(
-                    batches_by_length(lengths, min(_WORDS_PER_STEP, self._words // _MIN_STEPS))
-                )
+                # A step that runs the encoder must keep to a few of its windows.
+                batches_of = _batches_in_order if self._encoder.tuning else batches_by_length
+                batches = list(batches_of(lengths, min(_WORDS_PER_STEP, self._words // _MIN_STEPS)))
                 for batch in random.sample(batches, len(batches)):
                     loss = self._parsing_loss([sentences[at] for at in batch])
                     share = sum(lengths[at] for at in batch) / self._words
@@ -126,8 +154,8 @@ class _Trainer:
             [
                 (
                     max(0, word.parent + 1 - document.sentences[word.sentence].start),
-                    relations[word.deprel],
-                    analyses[analysis_of(row)],
+                    relations.get(word.deprel, _UNKNOWN),
+                    analyses.get(analysis_of(row), _UNKNOWN),
                     edits.get(edit_of(word), _UNKNOWN),
                 )
                 for word, row in zip(document.words, document.rows, strict=True)
@@ -138,7 +166,10 @@ class _Trainer:
                 yield _Example(encoded, passages.spans[start:end], tags[start:end], gold[start:end])
 
     def _parsing_loss(self, sentences: Sequence[_Example]) -> Tensor:
-        vectors = torch.cat([sentence.encoded.pool(sentence.spans) for sentence in sentences])
+        texts = (list(same) for _, same in groupby(sentences, lambda s: id(s.encoded)))
+        vectors = torch.cat(
+            [text[0].encoded.pool([span for s in text for span in s.spans]) for text in texts]
+        )
         tags = torch.cat([sentence.tags for sentence in sentences])
         heads, relations, analyses, edits = torch.cat([sentence.gold for sentence in sentences]).T
         scores = self._model(vectors, tags, [len(sentence.spans) for sentence in sentences])
@@ -158,7 +189,7 @@ class _Trainer:
 
     def dev_scores(self) -> Scores:
         """Score trees, tags and lemmas on the gold words, and sentences on the running text."""
-        parser = BiaffineParser(self._model)
+        parser = BiaffineParser(self._model, self._encoder)
         counts: Counter[str] = Counter()
         for document in self._dev:
             (text, spans), encoded = self._encode(document)
@@ -176,6 +207,13 @@ class _Trainer:
             counts.update(words=len(spans), same=2 * len(gold & split), all=len(gold) + len(split))
         scores = {name: counts[name] / counts["words"] for name in ("LAS", "UPOS", "lemmas")}
         return scores | {"sentences": counts["same"] / counts["all"]}
+
+
+def _batches_in_order(lengths: Sequence[int], max_words: int) -> Iterator[list[int]]:
+    """Group the indices of neighbouring sentences, into batches of about `max_words`."""
+    ends = list(accumulate(lengths))
+    for _, batch in groupby(range(len(ends)), lambda at: ends[at] // max(1, max_words)):
+        yield list(batch)
 
 
 def _runs(document: Document, passages: Passages, encoded: Encoded) -> Iterator[_Example]:

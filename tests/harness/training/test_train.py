@@ -57,7 +57,7 @@ def test_it_learns_and_records_how(model):
     stored = card(model)
     assert stored["dev_scores"]["CoNLL"] == pytest.approx(learned)
     assert f"|key:{stored['corpora'][0]['hash']}|" in comparison.signature
-    assert (stored["version"], stored["seed"], len(stored["encoder"]["revision"])) == (1, 0, 40)
+    assert (stored["version"], stored["seed"], len(stored["encoder"]["revision"])) == (2, 0, 40)
 
 
 def test_a_corpus_without_trees_or_singletons_gives_a_model_without_them(tmp_path):
@@ -97,7 +97,7 @@ def test_a_seed_gives_one_model_also_after_an_interruption(tmp_path, monkeypatch
     capsys.readouterr()
     assert card(train(tmp_path / "broken")) == whole
     said = capsys.readouterr().err
-    assert "Resuming after epoch 1" in said and "epoch 1 of" not in said
+    assert "Resuming after epoch 1" in said and "epoch 1 of 2" not in said
 
 
 def test_gold_mentions_the_cache_and_jobs(model, tmp_path):
@@ -119,7 +119,7 @@ def test_gold_mentions_the_cache_and_jobs(model, tmp_path):
         ("weights.safetensors", None, "cannot read weights.safetensors.*harness train learned"),
         ("weights.safetensors", lambda old: old[:-1], "damaged"),
         ("model.json", lambda old: old[:50], "model.json is damaged"),
-        ("model.json", lambda old: old.replace(b'"version": 1', b'"version": 2'), "Upgrade"),
+        ("model.json", lambda old: old.replace(b'"version": 2', b'"version": 3'), "Upgrade"),
         ("model.json", lambda old: old.replace(b'"learned"', b'"parser"'), "'parser' model"),
     ],
 )

@@ -9,7 +9,8 @@ from resolvers.learned.scored import ScoredMention
 def scored(nodes, antecedents, probabilities):
     features = np.arange(3 * len(antecedents), dtype=np.uint8).reshape(-1, 3)
     mention = Mention(nodes, nodes[-1])
-    return ScoredMention(mention, True, False, 2, antecedents, np.array(probabilities), features)
+    arrays = np.array(probabilities), features, np.array([nodes[0], 1], np.float32)
+    return ScoredMention(mention, True, False, 2, antecedents, *arrays)
 
 
 MENTIONS = [
@@ -24,6 +25,7 @@ def test_what_decides_the_entities_is_exact_and_no_probability_becomes_0():
         assert new.probabilities[0].tolist() == old.probabilities[0].tolist()
         np.testing.assert_allclose(new.probabilities, old.probabilities, rtol=0.04)
         assert new.pair_features.tolist() == old.pair_features.tolist()
+        assert new.types.tolist() == old.types.tolist()
     assert packing.unpack(packing.pack([])) == []
 
 
