@@ -26,7 +26,7 @@ def _table(
     """Yield each row's line, and its values in the named columns. No cell is ever in quotes."""
     rows = numbered_rows(lines)
     line, header = next(rows, (1, ""))
-    columns = header.split("\t")
+    columns = header.split()
     if missing := [column for column in (*numbers, *texts) if column not in columns]:
         remedy = "Run BookNLP with coref in its pipeline, and keep its header and tabs."
         raise InputError(f"the column {quoted(missing[0])} is missing. {remedy}", Place(name, line))
@@ -69,7 +69,8 @@ def _read(file: InputFile) -> list[Document]:
     brackets = Brackets(file.log, place)
     for line, (entity, first, last), (type, quote) in mentions:
         words = forms[first : last + 1] if 0 <= first <= last < len(forms) else []
-        if words and "".join(words) == "".join(quote.split()):
+        # If its tagger marks the end of the input too, BookNLP gives only the mention's first word.
+        if words and ("".join(words) == "".join(quote.split()) or quote.endswith("[SEP]")):
             # A negative number marks a mention that is in no entity.
             name = str(entity) if entity >= 0 else f"line {line}"
             brackets.add(name, first, last, line, (None, type or None, ""))

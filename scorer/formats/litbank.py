@@ -50,12 +50,14 @@ def _read(file: InputFile) -> list[Document]:
             for sentence, word in (found.group(2, 3), found.group(4, 5))
         )
         words = forms[first : last + 1]
-        if words and last < len(forms) and words == found[6].split():
-            entity = entities[name][1] if name in entities else name
-            brackets.add(entity, first, last, number, (None, found[7] or None, ""))
-        else:
-            cause = f"{text_path.name} has {quoted(' '.join(words))} here, not {quoted(found[6])}."
+        cause = f"{text_path.name} has {quoted(' '.join(words))} here, not {quoted(found[6])}."
+        if not words or last >= len(forms):
             log.error(place.at(number), f"{cause} Was the text changed?")
+            continue
+        if "".join(words) != "".join(found[6].split()):
+            log.warn(place.at(number), f"{cause} Was the text changed?", kind="differing mentions")
+        entity = entities[name][1] if name in entities else name
+        brackets.add(entity, first, last, number, (None, found[7] or None, ""))
     return [
         Document(
             None,

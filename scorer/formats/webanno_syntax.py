@@ -110,9 +110,15 @@ def parse(lines: Iterable[str], place: Place, log: Log) -> tuple[list[Layer], li
                 sentence_id, texts = None, []
             _check_order(row, blocks[-1].rows, place, log)
             blocks[-1].rows.append(row)
-    if texts:
-        log.error(place, "the last sentence has no tokens. Is the file cut short?")
+    if texts or (blocks and _lacks_tokens(blocks[-1])):
+        log.error(place, "the last sentence has more text than tokens. Is the file cut short?")
     return layers, blocks
+
+
+def _lacks_tokens(block: Block) -> bool:
+    text = "".join(block.text.split())
+    tokens = "".join("".join(row.text.split()) for row in block.rows if not row.is_part)
+    return text != tokens and text.startswith(tokens)
 
 
 def _sentence_of(row: Row) -> str:
@@ -127,7 +133,7 @@ def _row(line: str, width: int, place: Place) -> Row:
     if len(cells) != width:
         cause = f"the header declares {width} columns after the token, and here are {len(cells)}."
         raise InputError(f"{cause} Correct the row or the header.", place)
-    start, end, text = int(found[3]), int(found[4]), found[5]
+    start, end, text = int(found[3]), int(found[4]), found[5].strip(" ") or found[5]
     # Some writers escape the token and others, such as GUM's, do not.
     is_plain = end - start in (len(text), utf16_length(text))
     text = text if is_plain else unescape(text)

@@ -114,6 +114,11 @@ def test_booknlp_gives_types_and_text_and_is_read_from_its_folder(tmp_path, writ
     )
 
 
+def test_booknlp_may_quote_the_end_of_its_input(edited):
+    path = edited("orchard.entities", ("\tthem", "\tthem . [SEP]"))
+    assert ["They", "her trees", "them"] in spans(*scorer.read(path))
+
+
 def test_litbank_leaves_a_predicate_out_of_the_entity(edited):
     path = edited("litbank-tsv/orchard.ann", ("COREF\tT8\ther_brother-2", "COP\tT8\tT7"))
     (document,) = scorer.read(path)
@@ -136,7 +141,7 @@ def test_litbank_leaves_a_predicate_out_of_the_entity(edited):
 )
 def test_a_fault_is_located(edited, tmp_path, name, old, new, read, message):
     edited(name, (old, new))
-    assert_refused(run("score", KEY, tmp_path / (read or name)), message)
+    assert_refused(run("score", KEY, tmp_path / (read or name), "--strict"), message)
 
 
 @pytest.mark.parametrize("name", ["a.xml", "a.tsv", "a.conllu", "a.ann", "a"])

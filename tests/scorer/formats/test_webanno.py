@@ -79,11 +79,12 @@ def test_spans_alone_get_a_warning(tsv):
         ([CHAIN], ["1-1 0-1 A _ _", "1-3 2-3 B _ _"], "'1-3' where 1-2 should"),
         ([CHAIN], ["1-1 0-1 A _ _", "#FORMAT=WebAnno"], "a second header"),
         ([CHAIN], [], "cut short"),
+        ([CHAIN], ["1-1 0-1 A _ _"], "cut short"),
         ([SPAN, relation("Coref")], ["1-1 0-1 A x * 1-2[7_0]"], "'Mention [7]', but there is no"),
     ],
 )
 def test_a_fault_is_located(tsv, layers, rows, message):
-    assert_refused(run("stats", tsv(layers, "A B", *rows)), message)
+    assert_refused(run("stats", tsv(layers, "A B" if "cut" in message else "A", *rows)), message)
 
 
 def test_the_written_file_follows_the_specification(tmp_path):
