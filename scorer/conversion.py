@@ -138,9 +138,17 @@ def _add_zeros(key: Document, chunk: Chunk, response: Document) -> tuple[Chunk, 
         unmatched.setdefault(parent_word(key, zero), []).append(zero)
         if zero % 1 < 0.5:
             last[int(zero)] = zero
-    nodes, added = {}, dict[int, list[str]]()
-    for zero, dependencies in (response.empty_nodes or {}).items():
+    nodes, added = dict[Node, Node](), dict[int, list[str]]()
+    zeros, key_zeros = response.empty_nodes or {}, key.empty_nodes or {}
+    # Zeros that have the same relations too go first, so that no other takes their place.
+    for zero, dependencies in zeros.items():
+        siblings = unmatched.get(parent_word(response, zero), [])
+        if alike := [node for node in siblings if key_zeros[node] == dependencies]:
+            siblings.remove(nodes.setdefault(zero, alike[0]))
+    for zero, dependencies in zeros.items():
         parent = max(0, parent_word(response, zero))
+        if zero in nodes:
+            continue
         if unmatched.get(parent):
             nodes[zero] = unmatched[parent].pop(0)
             continue

@@ -15,7 +15,6 @@ from ..document import Document
 from ..problems import InputError, Log, Place
 from .folders import files_in, format_of_file, is_folder
 from .format import InputFile
-from .json_reader import Dialect
 from .lines import BYTE_ORDER_MARK, FilePath, display_name, read_lines
 from .names import BRAT, CONLLU, JSON, WEBANNO, stem
 from .prefetch import Prefetched
@@ -71,16 +70,10 @@ def open_lines(path: FilePath, format: str | None = None) -> tuple[str, Iterable
         elif text and not text.startswith("#"):
             resembles = FORMATS[fallback].resembles if fallback else _ALMOST_CONLLU.fullmatch
             if not (is_certain or resembles(text)):
-                raise _unknown_format(Place(display_name(path), len(seen)))
+                cause = f"this is in no known format. The formats are {', '.join(FORMATS)}."
+                raise InputError(cause, Place(display_name(path), len(seen)))
             break
     return fallback or CONLLU, chain(seen, lines)
-
-
-def _unknown_format(place: Place) -> InputError:
-    names = ", ".join(
-        name for name, found in FORMATS.items() if not isinstance(found.read, Dialect)
-    )
-    return InputError(f"this is in no known format. The formats are {names}.", place)
 
 
 def read_documents(

@@ -9,7 +9,7 @@ from udapi.core.document import Document as UdapiDocument
 
 import scorer
 
-from ...support import INPUTS, assert_refused, run, run_json
+from ...support import INPUTS, assert_refused, conllu_text, run, run_json
 
 
 def valid(name):
@@ -109,6 +109,16 @@ def test_mending_keeps_the_score(write, tmp_path, key, message):
     assert (
         scorer.score(key, tmp_path / "mended.conllu").metrics == scorer.score(key, faulty).metrics
     )
+
+
+def test_renumbered_zeros_are_caught_and_put_on_the_keys(write, tmp_path):
+    zeros = "#1:nsubj=(e1--1) #1:obj=(e2--1) Ann=(e1--1) Bo=(e2--1)"
+    key = write("key.conllu", conllu_text(f"saw {zeros}"))
+    shifted, mended = write("out.conllu", conllu_text(f"saw #1:obl {zeros}")), tmp_path / "m.conllu"
+    assert "numbered otherwise" in messages(check(shifted, key)[1])
+    run("convert", shifted, "--key", key, "-o", mended)
+    status, report = check(mended, key)
+    assert (status, report["conll"][0]["head"]) == (0, 1)
 
 
 def test_a_sound_file_is_left_as_it_is(write, key):
