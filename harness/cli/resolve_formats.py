@@ -20,15 +20,7 @@ from ..report import reader
 from ..tables.cast import cast_tables, quotation_tables
 from ..tables.export import as_csv
 from ..writers import WRITERS
-
-# The formats that are only for reading, with their extensions. A shared one means the first.
-PRODUCTS = {
-    "html": (".html", ".htm"),
-    "csv": (".csv",),
-    "quotations": (".csv",),
-    "graphml": (".graphml",),
-    "text": (".txt",),
-}
+from .destinations import PRODUCTS
 
 
 class Writer(NamedTuple):
@@ -44,12 +36,6 @@ def extension_for(format: str, input: FilePath) -> str:
     if format == "text":
         return suffix if suffix and not format_by_name(input) else ".txt"
     return (PRODUCTS.get(format) or WRITABLE[format].extensions)[0]
-
-
-def product_by_name(path: str) -> str | None:
-    """Return the product that a file's extension names, if any."""
-    suffix = Path(unpacked_name(path)).suffix.lower()
-    return next((name for name, extensions in PRODUCTS.items() if suffix in extensions), None)
 
 
 def writer_for(format: str, threshold: float | None) -> Writer:

@@ -46,8 +46,9 @@ class CachedResolution(Struct, kw_only=True):
             self.non_referring,
             *self.deixis,
             *(link[:2] for link in (*self.links, *self.bridges, *self.split_antecedents)),
-            (row[0] for row in (*self.decisions, *rejected, *self.features, *self.scores)),
-            (index for index, _ in (*self.sureness, *self.types)),
+            (index for index, *_ in self.decisions),
+            (index for index, _ in (*rejected, *self.features)),
+            (index for index, _ in (*self.scores, *self.sureness, *self.types)),
             (index for row in self.quotations for index in row[2:4] if index is not None),
         )
         if max(indices, default=-1) >= len(self.mentions):

@@ -41,6 +41,8 @@ class Output:
     failed: bool = False
     # The names that the user gave to entities, at one mention of each part that was merged.
     listed: Mapping[Mention, str] = field(default_factory=dict)
+    # At each entity's first mention, all the names that an annotated file stores for it.
+    stored_names: Mapping[Mention, Sequence[str]] = field(default_factory=dict)
 
     @cached_property
     def entities(self) -> Sequence[Entity]:

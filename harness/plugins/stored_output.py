@@ -21,6 +21,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 class _StoredEntry(Struct):
     name: str
+    type: str | None = None
+    other_names: Sequence[str] = ()
 
 
 class _StoredQuotation(Struct):
@@ -51,20 +53,26 @@ def stored_output(document: Document) -> Output:
         raise InputError(
             f"the cast or the quotations are faulty: {error}.", document.place
         ) from None
-    ordered = sorted(document.annotations, key=lambda a: reading_order(Mention(a.nodes, 0)))
-    entities = document.entities
-    by_id = {name: entity[0] for name, entity in zip(document.entity_ids, entities, strict=True)}
+    entries = dict(zip(stored.ids, stored.cast, strict=False))
+    annotations = [
+        a._replace(type=entries[a.entity].type) if a.entity in entries else a
+        for a in sorted(document.annotations, key=lambda a: reading_order(Mention(a.nodes, 0)))
+    ]
+    response = replace(document, annotations=annotations)
+    entities = response.entities
+    by_id = {name: entity[0] for name, entity in zip(response.entity_ids, entities, strict=True)}
     anchors = {index: by_id.get(name) for index, name in enumerate(stored.ids)}
-    names = zip(anchors.values(), stored.cast, strict=False)
+    cast = {by_id[name]: entry for name, entry in entries.items() if name in by_id}
     words = set(_WORD.findall(document.text.lower()))
     quotations = sorted(_quotations(document, stored, anchors), key=lambda q: q.start)
     return Output(
         Path(document.place.path).name,
         document,
-        replace(document, annotations=ordered),
+        response,
         Resolution(entities, quotations=quotations),
         {mention: mention for entity in entities for mention in entity},
-        listed={m: entry.name for m, entry in names if m and _is_a_name(entry.name, words)},
+        listed={m: entry.name for m, entry in cast.items() if _is_a_name(entry.name, words)},
+        stored_names={m: [entry.name, *entry.other_names] for m, entry in cast.items()},
     )
 
 

@@ -63,11 +63,12 @@ def cast_of(
     quotations: Iterable[Speech] = (),
     listed: Mapping[Mention, str] | None = None,
     types: Sequence[str | None] = (),
+    stored_names: Mapping[Mention, Sequence[str]] | None = None,
 ) -> list[CastEntry]:
     """Return an entry for each of `entities`, which are in `document`, in the same order.
 
-    `quotations`, `listed` and `types` are those of the `Output` that the entities are from. An
-    entity that has no type gets a guess.
+    The other arguments are those of the `Output` that the entities are from. An entity that has no
+    type gets a guess. Stored names are preferred, since a file may lack the trees that chose them.
     """
     guesser, lines, listed = AttributeGuesser(document), Lines(document.text), listed or {}
     spoken = Counter(quotation.speaker for quotation in quotations)
@@ -78,6 +79,7 @@ def cast_of(
         pronouns = [form for form, _ in used.most_common()]
         anchors = [mention for mention in entity if mention in listed]
         texts = [*(listed[mention] for mention in anchors[:1]), *(name.text for name in names)]
+        texts = [*(stored_names or {}).get(entity[0], texts)]
         best, *others = dict.fromkeys(texts or pronouns[:1] or [short_text(document, entity[0])])
         start, last_start = _offset(document, entity[0]), _offset(document, entity[-1])
         entry = CastEntry(
@@ -99,7 +101,8 @@ def cast_of(
 
 
 def cast_of_output(document: Document, output: Output) -> list[CastEntry]:
-    return cast_of(document, output.entities, output.quotations, output.listed, output.types)
+    given = output.quotations, output.listed, output.types, output.stored_names
+    return cast_of(document, output.entities, *given)
 
 
 def _given_type(types: Sequence[str | None], number: int) -> str | None:

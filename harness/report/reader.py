@@ -32,6 +32,7 @@ class Draft(NamedTuple):
     quotations: Sequence[Speech]
     listed: Mapping[Mention, str]
     types: Sequence[str | None]
+    stored_names: Mapping[Mention, Sequence[str]]
     reasons: Mapping[Mention, Reason]
     sureness: Mapping[Mention, float]
     fields: Data
@@ -47,6 +48,7 @@ class Draft(NamedTuple):
             output.quotations,
             output.listed,
             output.types,
+            output.stored_names,
             {mention: recorded.of(mention) for mention in mentions},
             sureness_of(prepared.as_written, output),
             {"id": prepared.name, "system": system, "failed": output.failed},
@@ -58,7 +60,8 @@ class Draft(NamedTuple):
         number_of = {index: number for number, index in enumerate(by_size)}
         numbers = {mention: number_of[i] for i in by_size for mention in self.entities[i]}
         numbers = {mention: numbers[mention] for mention in sorted(numbers, key=reading_order)}
-        cast = cast_of(self.document, self.entities, self.quotations, self.listed, self.types)
+        given = self.quotations, self.listed, self.types, self.stored_names
+        cast = cast_of(self.document, self.entities, *given)
         entries = (cast[index] for index in by_size)
         return {
             **text_of(self.document, numbers, PARAGRAPHS),

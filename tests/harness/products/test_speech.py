@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from operator import itemgetter
 
 import pytest
 
@@ -132,6 +133,14 @@ def test_convert_writes_from_json_lines_what_resolve_does(arguments, write, tmp_
     output(*resolve, "-o", tmp_path / "out.jsonl")
     converted = output("convert", tmp_path / "out.jsonl", "--format", format)
     assert converted == output(*resolve, "--format", format)
+
+
+def test_convert_keeps_the_names_that_trees_chose(tmp_path):
+    output("resolve", "sample", "-o", tmp_path / "out.jsonl")
+    converted = rows("convert", tmp_path / "out.jsonl", "--format", "csv")
+    resolved = rows("resolve", "sample", "--format", "csv")
+    columns = itemgetter("name", "other_names", "first_character")
+    assert list(map(columns, converted)) == list(map(columns, resolved))
 
 
 def test_convert_writes_the_page_and_the_cast_of_a_corpus(tmp_path):
