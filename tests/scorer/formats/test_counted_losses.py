@@ -43,3 +43,10 @@ def test_brackets_hold_a_span_in_a_gap_but_no_two_mentions_that_interleave(other
     mentions = [Annotation("e1", nodes, nodes[0], 1) for nodes in [(0, 4, 5), other]]
     document = Document(None, ["w"] * 9, annotations=mentions)
     assert fit(document, FORMATS["conllu"], Counter()).annotations == mentions[: 1 + is_kept]
+
+
+@pytest.mark.parametrize(("nodes", "head"), [((0, 2), 0), ((4, 6), 4), ((4, 5), None)])
+def test_of_brats_mentions_only_one_with_a_gap_is_given_a_head(nodes, head):
+    mentions = [Annotation("e1", nodes, None, 1)]
+    document = Document(None, ["w"] * 7, annotations=mentions, format="brat")
+    assert fit(document, FORMATS["conllu"], Counter()).annotations[0].head == head

@@ -126,3 +126,17 @@ def test_a_repeated_id_says_where_its_first_use_is(write):
     write("in/a.conllu", text)
     with pytest.raises(scorer.InputError, match=r"b\.conllu.*already used in .*a\.conllu, line 1"):
         list(scorer.read(write("in/b.conllu", text).parent))
+
+
+@pytest.mark.parametrize("ids", [("1.1", "1.1"), ("1.2", "1.1"), ("2.1",), ("1.0",)])
+def test_an_empty_node_that_is_repeated_or_out_of_place_is_refused(ids):
+    with pytest.raises(scorer.InputError, match=f"empty node {ids[-1]} is out of order"):
+        parse(row(1, "a") + "".join(row(id, "_") for id in ids))
+
+
+@pytest.mark.parametrize(("gold", "option"), [(True, "--key"), (False, "--response")])
+def test_two_candidates_for_the_clusters_get_the_option_for_their_side(write, gold, option):
+    clusters = [[[0, 0], [1, 1]]]
+    record = {"sentences": [["a", "b"]], "my_clusters": clusters, "your_clusters": clusters}
+    with pytest.raises(scorer.InputError, match=f"{option}-format json:field="):
+        list(scorer.read(write("a.jsonlines", json.dumps(record)), gold=gold))

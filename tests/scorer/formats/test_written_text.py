@@ -1,12 +1,15 @@
 """Exactly what the writers give for small documents."""
 
 import gzip
+import json
 
 import pytest
 
 import scorer
 from scorer import Document, InputError
 from scorer.document import empty_node, word_span
+from scorer.formats.conllu_lines import chunk_of
+from scorer.formats.jsonl import line_of
 
 from ...support import conllu_text, parse
 
@@ -61,3 +64,14 @@ def test_brat_names_files_by_escaped_id_or_else_by_number(tmp_path):
     scorer.write(documents, tmp_path / "out", "brat")
     names = {path.stem for path in (tmp_path / "out").glob("*.ann")}
     assert names == {"000001", "a%2Fb", "%2Ec", "000004"}
+
+
+@pytest.mark.parametrize("separator", "\x85\u2028\u2029")
+def test_a_json_record_is_one_line_for_every_reader(separator):
+    record = {"text": f"a{separator}b"}
+    assert list(map(json.loads, line_of(record).splitlines())) == [record]
+
+
+def test_empty_nodes_keep_their_places_in_rebuilt_lines():
+    document = parse(conllu_text("#1:nsubj a #1:obj b", "#0:root c"))
+    assert parse("".join(chunk_of(document).lines)).empty_nodes == document.empty_nodes
