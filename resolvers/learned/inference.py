@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from .. import Mention
-from ..neural.features import IMPOSSIBLE, Array
+from ..neural.features import IMPOSSIBLE, Array, equal_parts
 from ..progress import tracked
 from . import candidates, pair_features
 from .candidates import BoundaryFeatures, Spans
@@ -18,6 +18,8 @@ from .scored import ScoredMention
 
 # [ablations, GROUPS]: which pair features are shown. All, then all but each group, then none.
 _ABLATIONS = np.vstack([np.ones(len(GROUPS)), 1 - np.eye(len(GROUPS)), np.zeros(len(GROUPS))])
+# Each is compared with up to 3,000 candidates, which takes 0.4 MB.
+_MENTIONS_PER_BATCH = 200
 
 
 class Networks(Protocol):
@@ -82,8 +84,11 @@ class MentionScorer:
         for mentions, features, embeddings in self._candidates(encoded, tokens, given):
             new = [len(memory.mentions) + np.arange(len(mentions)), features, embeddings]
             known = list(map(np.concatenate, zip(known, new, strict=True))) if known else new
-            for scored in self._score(mentions, *known):
-                memory.add(scored)
+            earlier = len(known[0]) - len(mentions)
+            for start, end in equal_parts(len(mentions), _MENTIONS_PER_BATCH):
+                so_far = (array[: earlier + end] for array in known)
+                for scored in self._score(mentions[start:end], *so_far):
+                    memory.add(scored)
             is_kept = memory.worth_keeping(known[0].tolist())
             known = [array[is_kept] for array in known]
         return memory.mentions
@@ -127,7 +132,9 @@ class MentionScorer:
         masks = (_ABLATIONS if self.gives_reasons else _ABLATIONS[:1])[:, COLUMN_GROUPS]
         scores = self.networks.score_fine(pairs, shortlist, pair_features.one_hot(values), masks)
         is_likely = np.exp(new["log_probability"]) > 0.5
-        columns = is_likely, new["is_name"] > 0, new["stated_gender"], indices[shortlist]
+        # As objects, the mentions' lists of antecedents share their numbers.
+        antecedents = indices.astype(object)[shortlist]
+        columns = is_likely, new["is_name"] > 0, new["stated_gender"], antecedents
         probabilities = _softmax(scores, self.scheme.temperature)
         arrays = probabilities, values, self.networks.score_types(embeddings[-len(new) :])
         return map(ScoredMention, mentions, *(c.tolist() for c in columns), *arrays)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from scorer.fingerprint import text_hash
 
 from .. import CastMember, Document, Mention, Resolution
+from ..neural.memory import release_memory
 from ..neural.passages import passages_of
 from .decoding import decode
 from .entity_types import with_types
@@ -53,7 +54,10 @@ class Learned:
                 yield []
                 continue
             tokens = token_features(document, passages, options.trees, options.rules)
+            release_memory(len(tokens))
             scored = self._scorer.run(encoded.get(passages.text), tokens, given)
+            del tokens
+            release_memory(len(document.forms))
             lacks_heads = options.trees and not (given or self._scorer.scheme.has_heads)
             yield with_tree_heads(document, scored) if lacks_heads else scored
 

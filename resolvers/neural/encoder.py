@@ -1,6 +1,5 @@
 """Vectors for the subword pieces of a text, from a transformer."""
 
-import gc
 import hashlib
 import os
 from collections import OrderedDict
@@ -15,6 +14,7 @@ from torch import Tensor
 
 from ..progress import tracked
 from . import pretrained
+from .memory import release_memory
 from .model_card import Tuning
 from .pretrained import EncoderSpec, Transformer
 from .vectors import Encoded, VectorFile, empty_vectors, read_vectors, write_vectors
@@ -119,7 +119,7 @@ class Encoder:
         pieces = sum(len(text.starts) for text in encoded)
         if self._may_unload and pieces > _PIECES_BEFORE_UNLOADING:
             del self._transformer
-            gc.collect()
+            release_memory(pieces)
         return encoded
 
 

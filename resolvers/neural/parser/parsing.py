@@ -14,6 +14,7 @@ from .. import model_folder
 from ..devices import tensor
 from ..encoder import Encoder
 from ..features import IMPOSSIBLE, equal_parts
+from ..memory import release_memory
 from ..passages import passages_of
 from ..vectors import Encoded
 from . import Columns, Paragraph, Token
@@ -105,6 +106,7 @@ class BiaffineParser:
         for batch in tracked(list(batches), "parsing"):
             parsed = self._parse_batch([parts[at][2] for at in batch], encoded)
             parses |= {at: list(islice(parsed, len(parts[at][2]))) for at in batch}
+        release_memory(sum(map(len, sentences)))
         rows: list[list[Columns]] = [[] for _ in sentences]
         root = 0
         for at, (number, start, _) in enumerate(parts):
