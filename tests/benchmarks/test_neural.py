@@ -72,4 +72,4 @@ def test_a_text_of_100_000_words(side_by_side, report, write):
     words = "\n\n".join(document.text for document in scorer.read(real_data(TRAIN))).split(" ")
     book = write("book.txt", " ".join(words[:100_000]))
     ((_, peak),) = side_by_side(harness("resolve", book, "--resolver", "learned"))
-    report("MB", peak, "under 4000")
+    report("MB", peak, "under 1500")
