@@ -182,7 +182,8 @@ def examples(litbank: Path, scratch: Path) -> Iterator[Example]:
         (mentions,) = learned.score([(document, [])])
         identities = identities_of(document, mentions, Options())
         if identities.turns:
-            characters, _ = identities.characters(*first_pass(mentions, identities, Options()))
+            entities, antecedents = first_pass(mentions, identities, Options())
+            characters = Characters(identities.layout, entities, identities.namings, antecedents)
             yield example_of(gold, quotations, identities, characters)
 
 

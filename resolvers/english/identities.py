@@ -11,11 +11,11 @@ from typing import NamedTuple
 from scorer import Document, Mention
 from scorer.document import reading_order
 
-from ..contract import CastMember, Link, Quotation, Resolution
+from ..contract import CastMember, Quotation
 from .names.binding import bind_cast
 from .names.clustering import Bearer, cluster_names
 from .names.linking import cataphora_ties, is_own_name, name_ties
-from .speech.aliases import alias_ties
+from .speech.aliases import Aliases
 from .speech.attribution import Attribution, attribute, speech_ties
 from .speech.characters import Antecedents, Characters
 from .speech.turns import Layout, turns_of
@@ -61,10 +61,6 @@ class Identities:
         self.namings = cluster_names(document, mentions) if names else {}
         if cast:
             self.namings = bind_cast(document, mentions, self.namings, cast)
-        self.ties = [
-            *name_ties(self.namings),
-            *cataphora_ties(document, self._mention_at, self.namings),
-        ]
         self.turns = turns_of(self.layout) if speech else []
         pieces = (piece for turn in self.turns for piece in turn.pieces)
         self.deferred = {
@@ -73,11 +69,21 @@ class Identities:
             for word in document.words[piece.start : piece.end]
             if word.position in self._mention_at and family_of(word) in ("I", "you")
         }
-        self.bearers = {mention: naming.bearer for mention, naming in self.namings.items()}
-        if speech and (narrator_ties := list(self._narrator_ties())):
-            self.ties += narrator_ties
-            narrator = Bearer([], "the narrator", count=len(narrator_ties))
-            self.bearers.setdefault(narrator_ties[0].anchor, narrator)
+        self.ties = list(self._narrator_ties()) if speech else []
+        narrator = self._narrator()
+        if self.turns:
+            aliases = Aliases(self.layout, self._mention_at, self.namings, narrator)
+            self.ties += aliases.ties(self.turns)
+        self.ties += name_ties(self.namings)
+        self.ties += cataphora_ties(document, self._mention_at, self.namings)
+        self.bearers = dict([narrator] if narrator else [])
+        self.bearers |= {mention: naming.bearer for mention, naming in self.namings.items()}
+
+    def _narrator(self) -> tuple[Mention, Bearer] | None:
+        """The narrator's first *I*, which is kept from other people as a name is."""
+        if not self.ties:
+            return None
+        return self.ties[0].anchor, Bearer([], "the narrator", count=len(self.ties))
 
     @cached_property
     def layout(self) -> Layout:
@@ -124,19 +130,6 @@ class Identities:
                 reason = "the narrator gives this as his or her own name"
                 yield Tie(mention, latest, OWN_NAME, reason, _NARRATOR_PROBABILITY)
 
-    def characters(
-        self, entities: Collection[Collection[Mention]], antecedents: Antecedents
-    ) -> tuple[Characters, list[Tie]]:
-        """Return the possible speakers, and the ties that made one of two entities."""
-        characters = Characters(self.layout, entities, self.namings, antecedents)
-        aliases = list(alias_ties(self.layout, self.turns, characters))
-        if aliases:
-            links = [Link(tie.mention, tie.anchor) for tie in aliases]
-            links += (Link(mention, c.anchor) for mention, c in characters.of.items())
-            entities = Resolution.from_links((), links).entities
-            characters = Characters(self.layout, entities, self.namings, antecedents)
-        return characters, aliases
-
     def speech(self, entities: Collection[Collection[Mention]], antecedents: Antecedents) -> Speech:
         """Find who speaks each quotation, and the ties that follow.
 
@@ -146,10 +139,10 @@ class Identities:
         """
         if not self.turns:
             return Speech([], [])
-        characters, aliases = self.characters(entities, antecedents)
+        characters = Characters(self.layout, entities, self.namings, antecedents)
         attributions = attribute(self.layout, self.turns, characters)
         quotations = [quotation for turn in attributions for quotation in _quotations(turn)]
-        return Speech(quotations, [*aliases, *speech_ties(self.layout, attributions, characters)])
+        return Speech(quotations, list(speech_ties(self.layout, attributions, characters)))
 
 
 def _quotations(attribution: Attribution) -> Iterator[Quotation]:

@@ -16,7 +16,7 @@ def quotations(discourse: Discourse) -> None:
     speech = identities.speech(discourse.entities(), {})
     discourse.quotations = speech.quotations
     for tie in speech.ties:
-        discourse.tie(tie, is_binding=tie.joins_names or tie.mention in identities.deferred)
+        discourse.tie(tie, is_binding=tie.mention in identities.deferred)
     # Where the speaker is not known, a quotation's pronouns still agree with each other.
     untied = identities.deferred - {tie.mention for tie in speech.ties}
     link_by_speaker(discourse, [phrase for phrase in discourse.phrases if phrase.mention in untied])

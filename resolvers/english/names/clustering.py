@@ -87,30 +87,41 @@ def cluster_names(document: Document, mentions: Iterable[Mention]) -> dict[Menti
     Equal names have one bearer. A person's shorter name, such as *Ada* or *Dr. Berg*, goes to the
     one fuller name that it fits. Where it fits several, each of its mentions is decided by itself.
     """
-    found = {mention: name for mention in mentions if (name := name_of(document, mention))}
-    # *Acme* in *Acme Corp.* is only a part of that name.
-    longest = {(mention.start, name.name): mention for mention, name in reversed(found.items())}
-    found = {m: name for m, name in found.items() if longest[m.start, name.name] == m}
+    found = _whole_names(document, mentions)
     bearers = _bearers_by_name(document, found)
     ambiguous = _join_personal_names(bearers)
-    positions: defaultdict[Bearer, list[int]] = defaultdict(list)
-    for mention, (name, _, _) in found.items():
-        if name not in ambiguous:
-            positions[bearers[name]].append(mention.start)
+    # Where each bearer is called by each word of a name.
+    positions: defaultdict[tuple[Bearer, str], list[int]] = defaultdict(list)
+    for mention, (name, *_) in found.items():
+        for part in () if name in ambiguous else {*name.parts, *name.titles}:
+            positions[bearers[name], part].append(mention.start)
     namings = {}
-    for mention, (name, text, _) in found.items():
-        choices = ambiguous.get(name, [bearers[name]])
-        weights = [_prominence(positions[bearer], mention.start) for bearer in choices]
-        best = weights.index(max(weights))
-        namings[mention] = Naming(choices[best], name, text, weights[best] / sum(weights))
-        choices[best].count += name in ambiguous
+    for mention, (name, text, *_) in found.items():
+        if choices := ambiguous.get(name):
+            used = (positions[bearer, name.parts[-1]] for bearer in choices)
+            weights = [_prominence(uses, mention.start) for uses in used]
+            bearer = choices[weights.index(max(weights))]
+            bearer.count += 1
+            namings[mention] = Naming(bearer, name, text, max(weights) / sum(weights))
+        else:
+            namings[mention] = Naming(bearers[name], name, text)
     return namings
+
+
+def _whole_names(document: Document, mentions: Iterable[Mention]) -> dict[Mention, NameMention]:
+    """The names, without those that are part of a longer one, as *John* is of *Sir John*."""
+    found = {mention: name for mention in mentions if (name := name_of(document, mention))}
+    longest: Counter[int] = Counter()
+    for name in found.values():
+        for position in name.words:
+            longest[position] = max(longest[position], len(name.words))
+    return {m: name for m, name in found.items() if len(name.words) == longest[name.words.start]}
 
 
 def _prominence(positions: Sequence[int], position: int) -> float:
     end = bisect_left(positions, position)
     recent = positions[max(0, end - _MENTIONS_RECALLED) : end]
-    return _FLOOR * len(positions) + sum(exp((at - position) / _MEMORY) for at in recent)
+    return _FLOOR * max(len(positions), 1) + sum(exp((at - position) / _MEMORY) for at in recent)
 
 
 def _bearers_by_name(
@@ -119,7 +130,7 @@ def _bearers_by_name(
     """A bearer for each distinct name."""
     bearers: dict[ProperName, Bearer] = {}
     with_article: Counter[ProperName] = Counter()
-    for name, text, has_article in found.values():
+    for name, text, has_article, _ in found.values():
         bearers.setdefault(name, Bearer([name], text)).count += 1
         with_article[name] += has_article
     for name, bearer in bearers.items():

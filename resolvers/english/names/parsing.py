@@ -56,6 +56,8 @@ class NameMention(NamedTuple):
     # The name as the text spells it, without the rest of the mention.
     text: str
     has_article: bool
+    # The positions of its capitalised words, without what follows *of*.
+    words: range
 
 
 def name_of(document: Document, mention: Mention) -> NameMention | None:
@@ -70,7 +72,7 @@ def name_of(document: Document, mention: Mention) -> NameMention | None:
     start, end = _capitalised_run(document, mention, head.position)
     if is_plural(document.words[end - 1]) and "the" in determiners:
         return None
-    name = _parse(document.forms[start:end])
+    name, words = _parse(document.forms[start:end]), range(start, end)
     following = [word for word in document.words[end : mention.end] if word.form != ","]
     if following and (generation := GENERATIONS.get(_plain(following[0].form))):
         name, end = name._replace(generation=generation), following[0].position + 1
@@ -80,7 +82,7 @@ def name_of(document: Document, mention: Mention) -> NameMention | None:
         name = name._replace(qualifier=tuple(map(_plain, qualifier)))
     if _is_no_name(name, "the" in determiners):
         return None
-    return NameMention(name, " ".join(document.forms[start:end]), "the" in determiners)
+    return NameMention(name, " ".join(document.forms[start:end]), "the" in determiners, words)
 
 
 def _is_proper(document: Document, head: Word) -> bool:

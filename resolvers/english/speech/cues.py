@@ -74,7 +74,7 @@ class Evidence(NamedTuple):
 
 def evidence_of(layout: Layout, turns: Sequence[Turn], characters: Characters) -> list[Evidence]:
     """Return the candidates and their cues for each turn."""
-    found = [local_cues(layout, turn, characters) for turn in turns]
+    found = [_local_cues(layout, turn, characters) for turn in turns]
     ends = [0, *(turn.end for turn in turns)]
     narration = [
         _in_narration(layout, characters, start, turn.start)
@@ -99,7 +99,7 @@ def evidence_of(layout: Layout, turns: Sequence[Turn], characters: Characters) -
     return evidence
 
 
-def local_cues(layout: Layout, turn: Turn, characters: Characters) -> dict[Cue, Chances]:
+def _local_cues(layout: Layout, turn: Turn, characters: Characters) -> dict[Cue, Chances]:
     """Return the cues in the turn itself, and in the narration just around it."""
     cues: dict[Cue, Chances] = defaultdict(dict)
 

@@ -80,3 +80,11 @@ def test_forward_backward_equals_a_sum_over_all_paths():
     middle = forward[1] * backward[1]
     assert log_total == pytest.approx(np.log(weights.sum()))
     assert middle / middle.sum() == pytest.approx(weights.sum((0, 2)) / weights.sum())
+
+
+def test_miss_and_a_surname_go_to_the_sister_who_answers():
+    talk = [says("Peter", to="Miss Reed"), says("Ada")] * 2
+    document = story(does("Mary Reed"), *talk)
+    resolution = sifted(document)
+    assert entity_of(document, resolution, 0) == ["Mary Reed"]
+    assert {"Miss Reed", "Ada"} <= set(entity_of(document, resolution, 10))
