@@ -101,7 +101,7 @@ def speakers(gold: Document, quotations: Path) -> dict[int, str]:
     """Return the speaker's id for each quoted word."""
     rows = [line.split("\t") for line in quotations.read_text(encoding="utf-8").splitlines()]
     names = {row[1]: row[2] for row in rows if row[0] == "ATTRIB"}
-    speaker_at = {}
+    speaker_at: dict[int, str] = {}
     for row in rows:
         if row[0] == "QUOTE" and row[1] in names:
             first_sentence, first, last_sentence, last = map(int, row[2:6])
@@ -154,7 +154,7 @@ def fit(examples: Sequence[Example], penalty: float = PENALTY) -> Weights:
 
     def loss(vector: Array) -> tuple[float, Array]:
         weights = unpack(vector)
-        total, gradient = penalty * vector @ vector / 2, penalty * vector
+        total, gradient = penalty * float(vector @ vector) / 2, penalty * vector
         for chain, allowed in examples:
             factors = [np.exp(scores) for scores in chain.state_scores(weights)]
             transitions = [chain.transition(index, weights) for index in range(len(chain.gaps))]

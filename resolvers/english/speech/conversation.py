@@ -101,7 +101,7 @@ class Chain:
         """[states, next states]: the factor for each way from this turn to the next."""
         before, now = self._same[index].shape
         scores = self.steps(index) @ weights.steps[self.gaps[index]]
-        return np.exp(scores).reshape(before**2, now**2)
+        return np.reshape(np.exp(scores), (before**2, now**2))
 
     def posteriors(self, weights: Weights) -> list[Array]:
         """Return each turn's table of states, with their probabilities."""

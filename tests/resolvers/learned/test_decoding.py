@@ -164,6 +164,11 @@ def kept(mentions, **limits):
     return np.flatnonzero(is_kept).tolist()
 
 
+def test_an_entity_is_as_recent_as_its_last_mention():
+    mentions = [scored(0), scored(1), scored(2, {1: 1}), scored(3, {0: 1}), scored(4)]
+    assert kept(mentions, recent_candidates=1, older_candidates=1) == [0, 3, 4]
+
+
 def test_an_older_entity_keeps_its_first_mention_its_last_and_its_latest_name():
     entity = [scored(0), *(scored(at, {0: 1}, is_name=at < 3) for at in range(1, 5))]
     others = [scored(at, is_likely=False) for at in (5, 6, 7)]
