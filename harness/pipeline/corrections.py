@@ -277,7 +277,8 @@ def _corrections(
         for mention in filter(bound.__contains__, entity.mentions):
             parts[bound[mention]].setdefault(entity, []).append(mention)
     sharers = Counter(chain.from_iterable(parts.values()))
-    listed, edits, unedited = {}, [], []
+    listed: dict[Mention, str] = {}
+    edits, unedited = [], []
     for row in filter(parts.__contains__, rows):
         name = row.source.name or next(iter(row.source.other_names))
         is_edited = len(parts[row]) > 1 or any(sharers[entity] > 1 for entity in parts[row])
