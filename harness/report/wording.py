@@ -70,6 +70,8 @@ _TERMS = {
     r"the '(I|we|you)' of": r"the “\1” of",
     r"\bturn(s?)\b": r"remark\1",
 }
+# A rival's probability is that of one link. As a number it would be compared with the sureness.
+_CHANCES = {0.25: "also likely", 0.05: "possible", 0.0: "unlikely"}
 # The start of a reason for turning a candidate down, and what to say in its place.
 _OBJECTIONS = {
     r"outranked|it comes later in order": "fits less well",
@@ -104,7 +106,9 @@ def sentence_for(rule: str, evidence: str) -> str:
 def objection_for(why: str) -> str:
     """Return why a candidate lost."""
     if match := re.fullmatch(r"probability ([01]\.\d+)", why):
-        return f"{float(match[1]):.0%} likely" if float(match[1]) else "very unlikely"
+        return next(words for least, words in _CHANCES.items() if float(match[1]) >= least)
+    if match := re.fullmatch(r".+? is not (.+?): (.+)", why):
+        return f"is not {match[1]}, since {match[2]}"
     return next((plain for start, plain in _OBJECTIONS.items() if re.match(start, why)), why)
 
 

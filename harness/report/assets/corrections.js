@@ -68,6 +68,6 @@ class Corrections {
     const file = new Blob(["\ufeff", this.table()], { type: "text/csv" });
     element("a", { href: URL.createObjectURL(file), download: Corrections.FILE_NAME }).click();
     const option = element("code", `--cast ${Corrections.FILE_NAME}`);
-    this.announce(element("span", "Resolve again with ", option, ", and pronouns and speakers will follow."));
+    this.announce(element("span", "Now resolve with ", option));
   }
 }

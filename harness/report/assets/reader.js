@@ -64,7 +64,7 @@ function drawText(story, isShown) {
 function drawStepper(mark) {
   const step = (by) => mark?.entity[mark.rank + by] && (() => selection.go(mark.entity[mark.rank + by], { replace: true }));
   byId("stepped").textContent = mark?.who ? `${mark.isQuotation ? "Quotations" : "Mentions"} of ${mark.who.name}` : "";
-  if (mark) return setSteps(`${mark.rank + 1} of ${mark.entity.length}`, step(-1), step(1));
+  if (mark) return setSteps([mark.rank + 1, mark.entity.length].map((n) => n.toLocaleString("en")).join(" of "), step(-1), step(1));
   const [marks] = passage.sides, firstOnScreen = () => marks[firstWhere(marks, ({ start }) => start >= passage.place().word)] ?? marks.at(-1);
   setSteps("–", undefined, marks.length > 0 && (() => selection.go(firstOnScreen())));
 }

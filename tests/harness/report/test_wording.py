@@ -42,7 +42,12 @@ def test_a_link_s_reason(rule, evidence, expected):
 
 @pytest.mark.parametrize(
     ("why", "expected"),
-    [("probability 0.12", "12% likely"), ("outranked, with x", "fits less well"), ("no", "no")],
+    [
+        ("probability 0.12", "possible"),
+        ("Bo is not Al: their titles differ", "is not Al, since their titles differ"),
+        ("outranked, with x", "fits less well"),
+        ("no", "no"),
+    ],
 )
 def test_a_rival_s_reason(why, expected):
     assert objection_for(why) == expected
