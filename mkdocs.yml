@@ -64,6 +64,7 @@ nav:
   - Built-in resolvers:
       - learned.md
       - models.md
+      - names.md
       - sieve.md
       - arkref.md
   - Reference:
