@@ -91,7 +91,8 @@ def test_advice_is_given_where_it_applies(write, tmp_path, line, advice):
 
 
 def test_every_option_in_the_source_belongs_to_some_command():
-    known = {"--version", "--help"}.union(*OPTIONS.values())
+    # --coref is an option of the official validator.
+    known = {"--version", "--help", "--coref"}.union(*OPTIONS.values())
     paths = (
         path for name in ("scorer", "resolvers", "harness") for path in (ROOT / name).rglob("*.py")
     )
