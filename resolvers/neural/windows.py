@@ -42,7 +42,12 @@ def split_text(text: str, transformer: Transformer) -> SplitText:
     at = 0
     for line in text.split("\n"):
         cut = transformer.tokenizer(
-            line, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True
+            line,
+            add_special_tokens=False,
+            return_offsets_mapping=True,
+            split_special_tokens=True,
+            # Otherwise it warns of each line that is longer than a window.
+            verbose=False,
         )
         ids += [*cut["input_ids"], transformer.separator]
         offsets = *cut["offset_mapping"], (len(line), len(line))

@@ -192,6 +192,14 @@ def test_encoders_with_few_positions_or_other_special_tokens_run(tmp_path, setti
         assert found.shape == (length + 1, LAYERS, WIDTH) and found.isfinite().all()
 
 
+def test_a_line_beyond_the_tokenizers_limit_gives_no_warning(folder, monkeypatch):
+    path = folder / "tokenizer_config.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"model_max_length": 32}))
+    spec, logged = described(folder), []
+    monkeypatch.setattr("transformers.tokenization_utils_base.logger.warning", logged.append)
+    assert (len(vectors(spec, "a " * 100)), logged) == (101, [])
+
+
 def test_a_tokenizer_without_any_end_token_is_refused(tmp_path):
     spec = described(tiny_encoder(tmp_path, special={"unk_token": "<unk>"}))
     with pytest.raises(InputError, match="no separator or end token"):
