@@ -53,8 +53,11 @@ class Corrections {
 
   // Every entity has a row, since `--cast` compares the table with what the resolver finds.
   table() {
-    const rows = data.documents.flatMap((text) => this.storyOf(text).cast.map(({ name, names, type, mentions, offsets }) => {
-      const otherNames = names.map(({ text }) => text).filter((other) => other !== name);
+    const rows = data.documents.flatMap((text) => this.storyOf(text).cast.map((entity) => {
+      const { name, names, type, mentions, offsets } = entity;
+      // A name that was moved to a row which had it already is listed twice.
+      const isShared = ({ index, mentions }) => entity.takenNames.includes(index) && new Set(mentions.map((one) => text.mentions[one.index][2])).size > 1;
+      const otherNames = names.flatMap((other) => (isShared(other) ? [other.text, other.text] : other.text === name ? [] : [other.text]));
       return [text.id, name, otherNames.join("; "), type, mentions.length, offsets[0] ?? "", offsets.slice(1).join("; ")];
     }));
     // The apostrophe keeps a spreadsheet from taking text for a formula.

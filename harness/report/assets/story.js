@@ -7,7 +7,7 @@ class Story {
   constructor(text, corrections) {
     this.text = text;
     this.entities = text.entities.map(([name, type, offset, merged], number) => (
-      { number, name, type, offsets: [offset, ...merged] }
+      { number, name, type, offsets: [offset, ...merged], takenNames: [] }
     ));
     this.numbers = text.mentions.map((row) => row[2]);
     corrections.forEach((correction) => this.apply(correction));
@@ -24,11 +24,12 @@ class Story {
     } else if (merge !== undefined) {
       entities[merge].mergedInto = entities[into];
       entities[into].offsets.push(...entities[merge].offsets);
+      entities[into].takenNames.push(...entities[merge].takenNames);
       entities[into].type ||= entities[merge].type;
       this.numbers = this.numbers.map((number) => (number === merge ? into : number));
     } else {
       const added = entities.length, reached = this.namesReached();
-      entities.push({ number: added, name: text.names[name][0], type: entities[split].type, offsets: [] });
+      entities.push({ number: added, name: text.names[name][0], type: entities[split].type, offsets: [], takenNames: [name] });
       this.numbers = this.numbers.map((number, at) => (number === split && reached[at] === name ? added : number));
     }
   }

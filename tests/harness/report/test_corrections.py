@@ -80,6 +80,19 @@ def test_corrections_hold_when_the_text_is_resolved_again(page, resolve, tmp_pat
     assert who_is_who(page) == expected | {"Dr. Berg": "Mother Berg", "She": "Mother Berg"}
 
 
+def test_a_name_can_be_moved_to_one_who_has_it_already(desktop, resolve, tmp_path, write):
+    pilot = "{}/PROPN/4/nsubj is/AUX/4/cop/be a/DET/4/det pilot/NOUN/0/root"
+    write("story.conllu", tree_text(pilot.format("Ada"), pilot.format("Omar")))
+    desktop.goto(resolve("first.html"))
+    correct(desktop, "Ada")
+    desktop.locator("#split-choices").get_by_role("button", name="a pilot").click()
+    correct(desktop, "Omar")
+    desktop.locator("#merge-choices").get_by_role("button", name="a pilot").click()
+    desktop.goto(resolve("second.html", "--cast", saved(desktop, tmp_path / "cast.csv")))
+    pilots = desktop.locator(".mention:text-is('a pilot')").all()
+    assert [one.get_attribute("title") for one in pilots] == ["Omar", "Omar"]
+
+
 def test_a_correction_stays_text_outlasts_a_reload_and_can_be_undone(desktop, resolve, tmp_path):
     desktop.goto(resolve("story.html"))
     correct(desktop, "Skipper")
