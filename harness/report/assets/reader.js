@@ -53,7 +53,7 @@ function markIn(story, name = "") {
 function drawText(story, isShown) {
   const { text } = story, place = shown.story?.text === text && passage.place();
   const finder = element("bdi", text.system);
-  const source = text.failed ? [finder, " failed on this text."] : ["Found by ", finder, ". Entities and speakers can be wrong, and you can correct them."];
+  const source = text.failed ? [finder, " failed on this text."] : ["The entities are from ", finder, ". They can be wrong, and you can correct them."];
   byId("source").replaceChildren(...source);
   byId("text-title").textContent = byId("text-title").title = text.id;
   passage.show(text, [story.marks(isShown)]);
