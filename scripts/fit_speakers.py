@@ -62,7 +62,7 @@ def example_of(
     # The quotations' own ids are matched to entities by the *I* in them, and by their tags.
     votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for turn in turns:
-        heads = [word for word in layout.spoken_in(turn) if family_of(word) == "I"]
+        heads = [word for word in layout.spoken_in(turn.pieces) if family_of(word) == "I"]
         heads += [turn.tag.subject] if turn.tag else []
         votes[speaker_at.get(turn.start, "")].update(
             entity_at[word.position] for word in heads if word.position in entity_at
@@ -72,7 +72,7 @@ def example_of(
         name = speaker_at.get(turn.start)
         said_to = Counter(
             entity_at[word.position]
-            for word in layout.spoken_in(turn)
+            for word in layout.spoken_in(turn.pieces)
             if word.position in entity_at
             and (family_of(word) == "you" or word.deprel == "vocative")
         )

@@ -18,7 +18,8 @@ from .names.linking import cataphora_ties, is_own_name, name_ties
 from .speech.aliases import Aliases
 from .speech.attribution import Attribution, attribute, speech_ties
 from .speech.characters import Antecedents, Characters
-from .speech.turns import Layout, turns_of
+from .speech.layout import Layout
+from .speech.turns import turns_of
 from .syntax import relation
 from .ties import NARRATOR, OWN_NAME, Tie
 from .words import by_head, family_of

@@ -1,4 +1,8 @@
-"""Work out who says each word, and to whom: a labelled speaker, someone quoted, or the narrator."""
+"""A quick guess at who says each word, and to whom, for the passes that run before `quotations`.
+
+The trained models take it as input, so it must not change. `english.speech` finds the speakers that
+are output.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

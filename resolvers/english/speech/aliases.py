@@ -11,7 +11,8 @@ from ..names.clustering import Bearer, Naming
 from ..ties import ALIAS, Tie
 from ..words import family_of
 from .conversation import Gap, gap_between
-from .turns import Layout, Turn
+from .layout import Layout
+from .turns import Turn
 
 # How often, and for what share of its uses, a name must be said to one person to be hers.
 _MIN_VOTES, _MIN_SHARE = 3, 0.6
@@ -90,7 +91,7 @@ class Aliases:
         return self._namings[mention].bearer if mention and mention in self._namings else None
 
     def _vocatives(self, turn: Turn) -> Iterator[Naming]:
-        for word in self._layout.spoken_in(turn):
+        for word in self._layout.spoken_in(turn.pieces):
             mention = self._mention_at.get(word.position)
             if mention and mention in self._namings and self._layout.is_vocative(mention):
                 yield self._namings[mention]

@@ -12,7 +12,8 @@ from ..words import family_of
 from .characters import Character, Characters
 from .conversation import Array, Chain, Gap, fitted_weights
 from .cues import Cue, Evidence, evidence_of
-from .turns import Layout, Turn
+from .layout import Layout
+from .turns import Turn
 
 # In a reason, `{}` stands for the words of the tag. The first cue that holds is named.
 _SPEAKER_REASONS = {
@@ -103,7 +104,7 @@ def speech_ties(
     for turn, speaker, addressee in attributions:
         if turn.tag and family_of(turn.tag.subject) not in ("I", "we", "they"):
             yield from tie(turn.tag.subject, speaker, SPEAKER, "it is in a speech tag of {}")
-        for word in layout.spoken_in(turn):
+        for word in layout.spoken_in(turn.pieces):
             is_address = word.form.lower() in FORMS_OF_ADDRESS and layout.stands_apart(word)
             if family_of(word) == "I":
                 yield from tie(word, speaker, SPEAKER, "{} is speaking: {}")

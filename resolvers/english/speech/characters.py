@@ -12,7 +12,7 @@ from ..features import ANIMATE
 from ..names.clustering import Naming
 from ..syntax import is_plural
 from ..words import by_head, family_of, gender_of
-from .turns import Layout
+from .layout import Layout
 
 # The possible antecedents of a mention, each with its probability.
 Antecedents = Mapping[Mention, Sequence[tuple[Mention, float]]]

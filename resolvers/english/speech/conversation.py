@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .cues import Cue, Evidence
-from .turns import Layout, Turn
+from .layout import Layout
+from .turns import Turn
 
 Array = NDArray[np.float64]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")

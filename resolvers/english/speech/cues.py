@@ -17,8 +17,9 @@ from ..names.word_lists import FORMS_OF_ADDRESS
 from ..syntax import dependents, relation
 from ..words import family_of, gender_of
 from .characters import Character, Characters
+from .layout import Layout
 from .style import Styles
-from .turns import Layout, Turn
+from .turns import Turn
 
 
 class Cue(IntEnum):
@@ -118,7 +119,7 @@ def _local_cues(layout: Layout, turn: Turn, characters: Characters) -> dict[Cue,
             note(Cue.MENTIONED_BEFORE, word)
     if after and layout.paragraph_of(after[0].position) == layout.paragraph_of(turn.end - 1):
         note(Cue.ACTS_AFTER, _actor(after))
-    for word in layout.spoken_in(turn)[:_OPENING_WORDS]:
+    for word in layout.spoken_in(turn.pieces)[:_OPENING_WORDS]:
         family, is_name = family_of(word), _is_name(word, characters)
         if is_name and is_own_name(layout.document, word):
             note(Cue.TAG_NAME, word)
@@ -230,7 +231,7 @@ def _sum(*parts: Chances) -> Chances:
 def _table(layout: Layout, turn: Turn, cues: dict[Cue, Chances]) -> Evidence:
     candidates = _candidates(cues)
     table = np.zeros((len(candidates) + 1, len(Cue)))
-    words = layout.spoken_in(turn)[:_OPENING_WORDS]
+    words = layout.spoken_in(turn.pieces)[:_OPENING_WORDS]
     address = [w for w in words if w.form.lower() in FORMS_OF_ADDRESS and layout.stands_apart(w)]
     addressed_as = FORMS_OF_ADDRESS[address[0].form.lower()] if address else 0
     for row, character in zip(table, candidates, strict=False):

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from math import log, sqrt
 
 from .characters import Character
-from .turns import Layout, Turn
+from .layout import Layout
+from .turns import Turn
 
 # A character's words and lengths are mixed with this much of everybody's.
 _PRIOR_WORDS, _PRIOR_TURNS = 2000, 3

@@ -2,7 +2,8 @@
 
 import pytest
 
-from resolvers.english.speech.turns import Layout, turns_of
+from resolvers.english.speech.layout import Layout
+from resolvers.english.speech.turns import turns_of
 
 from ..stories import does, says, story
 
