@@ -1,6 +1,7 @@
 """Converting documents to another format, perhaps with fewer mentions or onto a key's lines."""
 
 import io
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from .formats import conllu, conllu_writer
 from .formats.conllu_format import intact_links, with_entities_of
 from .formats.fitting import distinct, fit, fit_mentions, head_of, parent_word
 from .formats.format import Holds
-from .formats.lines import FilePath, display_name
+from .formats.lines import STDIN, FilePath
 from .formats.losses import Losses
 from .formats.names import CONLLU
 from .formats.table import FORMATS, WRITABLE
@@ -71,9 +72,8 @@ class Conversion:
                 yield fit(self._reduced(document, losses), format, losses)
             # Warn before the writer finishes, so that under --strict no file is left.
             if listed := ", ".join(f"{what} ({count:,})" for what, count in (+losses).items()):
-                log.warn(
-                    Place(display_name(path)), f"left out of {self.format}: {listed}.", "losses"
-                )
+                place = Place("<stdout>" if path == STDIN else os.fspath(path))
+                log.warn(place, f"left out of {self.format}: {listed}.", "losses")
 
         format.write(fitted(documents), path)
 

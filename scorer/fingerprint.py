@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Iterable
 
-from .document import SPLIT_ANTECEDENT, Document
-from .links import located_links
+from .document import BRIDGE, SPLIT_ANTECEDENT, Document
+from .links import bridges_of, located_links, non_referring_of, scored_layer
 from .settings import Settings
 from .words import plain_row
 
@@ -40,6 +40,19 @@ def key_digest(key: Document, settings: Settings) -> bytes:
     across = (key.entity_ids, list(key.topics)) if settings.across_documents else ()
     content = f"{sorted(groups)}\0{across}".encode(errors="surrogatepass")
     return hashlib.sha256(digest(key) + content).digest()
+
+
+def links_digest(key: Document, settings: Settings) -> bytes:
+    """Hash a key's bridges and non-referring expressions, which are scored without an option.
+
+    `key_digest` leaves them out, so that signatures stay as they were before they were scored.
+    """
+    key = scored_layer(key, settings)
+    # In a pool, a bridge may lead to an entity of another document, which only its id names.
+    pooled = key.entity_links if settings.across_documents else ()
+    by_id = [(link.antecedent, link.anaphor) for link in pooled if link.kind == BRIDGE]
+    content = sorted(bridges_of(key).items()), sorted(non_referring_of(key)), sorted(by_id)
+    return hashlib.sha256(ascii(content).encode()).digest()
 
 
 def text_hash(document: Document) -> str:

@@ -108,7 +108,7 @@ def _measure(baseline: Baseline, names: list[str], jobs: int) -> tuple[dict[str,
         comparison = summarise_one_corpus(
             systems, score_systems(run, systems), SignificanceConfig(seed=None)
         )
-    return pins_of(comparison, names), list(comparison.warnings)
+    return pins_of(comparison, names, run.links_hash), list(comparison.warnings)
 
 
 def _tables(summary: Sequence[Sequence[object]], moved: Sequence[Sequence[object]]) -> list[Table]:

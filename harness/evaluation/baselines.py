@@ -31,6 +31,7 @@ class _StoredPin(Struct):
     name: str
     signature: str
     metrics: dict[str, dict[str, Proportion]]
+    links: str | None = None
 
     def __post_init__(self) -> None:
         if "f1" not in self.metrics.get("conll", {}):
@@ -50,6 +51,8 @@ class Pin(NamedTuple):
 
     signature: str
     metrics: Mapping[str, Mapping[str, float]]
+    # See `Evaluator.links_hash`. Pins from before such links were scored lack it.
+    links: str | None
 
 
 class Baseline(NamedTuple):
@@ -98,7 +101,7 @@ def read(path: Path) -> Baseline:
         path,
         stored.corpus if is_named(stored.corpus) else os.path.normpath(path.parent / stored.corpus),
         os.path.normpath(path.parent / stored.trees) if stored.trees else None,
-        {system.name: Pin(system.signature, system.metrics) for system in stored.systems},
+        {pin.name: Pin(pin.signature, pin.metrics, pin.links) for pin in stored.systems},
     )
 
 
@@ -120,20 +123,21 @@ def write(baseline: Baseline) -> None:
         stream.write(json.dumps(stored, indent=1).encode() + b"\n")
 
 
-def pins_of(comparison: Comparison, names: Sequence[str]) -> dict[str, Pin]:
+def pins_of(comparison: Comparison, names: Sequence[str], links: str) -> dict[str, Pin]:
     """Return the scores of a comparison's systems, under the given names."""
     return {
         name: Pin(
             system.result.signature,
             metrics_to_dict(system.result.metrics)
             | {"conll_with_singletons": {"f1": system.conll_other_singletons}},
+            links,
         )
         for name, system in zip(names, comparison.systems, strict=True)
     }
 
 
 def changed_conditions(pinned: Pin, found: Pin) -> Iterator[str]:
-    """Describe each difference between two signatures, apart from the package's version."""
+    """Describe each difference between two pins' conditions, apart from the package's version."""
     before, after = (
         dict(part.partition(":")[::2] for part in pin.signature.split("|"))
         for pin in (pinned, found)
@@ -145,6 +149,8 @@ def changed_conditions(pinned: Pin, found: Pin) -> Iterator[str]:
                 yield f"{_INPUTS[name]} is not the pinned one: its hash is {values}"
             else:
                 yield f"the signature's {name} is {values}"
+    if before.get("key") == after.get("key") and pinned.links not in (None, found.links):
+        yield "the corpus's bridges or non-referring expressions are not the pinned ones"
 
 
 def differences(system: str, pinned: Pin, found: Pin) -> Iterator[Difference]:

@@ -94,7 +94,10 @@ def _in_order(names: Iterable[str], by: By) -> Iterable[str]:
 def _groups(result: Result, by: By) -> dict[str, _Documents]:
     """Return the documents' counts within each group, by the group's label."""
     if by == "genre" and not any(document.genre for document in result.documents):
-        raise InputError("no document of the key has a `# meta::genre` line. Try --by document.")
+        cause = "no document of the key has a `# meta::genre` line."
+        if result.settings.across_documents:
+            cause = "a pool has a genre only if all its documents have the same one, and none does."
+        raise InputError(f"{cause} Try --by document.")
     if trait_of(by) and result.settings.by != by:
         cause = f"a breakdown by {by} needs the mentions."
         raise InputError(f"{cause} Score them again with by={by!r}.")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from scorer import Document, InputError, Result, selfcheck
-from scorer.fingerprint import short_hash
+from scorer.fingerprint import links_digest, short_hash
 from scorer.formats.lines import STDIN
 from scorer.formats.reading import Documents, as_one_corpus
 from scorer.key import choose_match
@@ -40,6 +40,7 @@ class Evaluator(Run):
         self.corpus = corpus
         self.scoring = settings.scoring
         self._key = KeyRecord(settings.scoring)
+        self._link_digests: list[bytes] = []
 
     def each(
         self,
@@ -73,6 +74,7 @@ class Evaluator(Run):
     def _scoring_for(self, source: Source) -> Settings:
         assert isinstance(source, Document)
         self._key.add(source)
+        self._link_digests.append(links_digest(source, self.scoring))
         self.scoring = choose_match(self.scoring, scored_layer(source, self.scoring))
         return self.scoring
 
@@ -88,6 +90,11 @@ class Evaluator(Run):
     def notes(self) -> list[str]:
         """The kinds of link that the key has and that are not scored."""
         return self._key.notes
+
+    @property
+    def links_hash(self) -> str:
+        """The hash of the key's bridges and non-referring expressions, which no signature has."""
+        return short_hash(self._link_digests)
 
     @property
     def inputs(self) -> dict[str, str]:

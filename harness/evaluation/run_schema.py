@@ -65,6 +65,8 @@ class StoredCorpus(Struct):
     key: str
     # Every option that the counts depend on.
     conditions: dict[str, str]
+    # See `Evaluator.links_hash`. Runs from before such links were scored lack it.
+    links: str | None = None
 
 
 class StoredRun(Struct):

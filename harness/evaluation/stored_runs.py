@@ -58,7 +58,12 @@ def serialise(
     """Return the content of a stored run. `evaluators` has one evaluator for each corpus."""
     stored: dict[str, Any] = {"kind": _KIND, "version": VERSION, "signature": signature}
     stored["corpora"] = [
-        {"name": name, "key": evaluator.inputs["key"], "conditions": _conditions(evaluator)}
+        {
+            "name": name,
+            "key": evaluator.inputs["key"],
+            "links": evaluator.links_hash,
+            "conditions": _conditions(evaluator),
+        }
         for name, evaluator in evaluators.items()
     ]
     stored["systems"] = [
@@ -117,6 +122,9 @@ class StoredSystem(NamedTuple):
         self._check_conditions(self.corpora[0], conditions, EXTENSIONS)
         index = self._corpus_index(corpus, evaluator)
         self._check_conditions(self.corpora[index], conditions, conditions)
+        if self.corpora[index].links not in (None, evaluator.links_hash):
+            cause = "the key's bridges or non-referring expressions were other ones when this run"
+            raise InputError(f"{cause} was stored. Save it again.", Place(self.path))
         for run in self.runs:
             if (count := len(run[index].documents)) != evaluator.documents:
                 cause = f"it has {count} documents of {evaluator.documents}"

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from ..document import Document, annotations_by_entity, word_span
 from ..files import atomic_write
-from ..problems import InputError, quoted
+from ..problems import InputError, Place, quoted
 from ..spacing import Span, utf16_length
 from . import jsonl, offsets
 from .format import Format, Holds, InputFile, spaces_in_words, text_writer
@@ -199,6 +199,16 @@ def _configuration(labels: Iterable[str]) -> bytes:
     return f"{ElementTree.tostring(view, encoding='unicode')}\n".encode()
 
 
+def _is_edited(configuration: Path) -> bool:
+    """Tell whether a file differs from the configuration that is written for its labels."""
+    content = configuration.read_bytes()
+    try:
+        labels = ElementTree.fromstring(content).iter("Label")
+    except ElementTree.ParseError:
+        return True
+    return content != _configuration(label.get("value", "") for label in labels)
+
+
 def _write(documents: Iterable[Document], path: FilePath) -> None:
     """Write the tasks and, beside a file, their configuration as NAME.label_config.xml."""
     types: set[str] = set()
@@ -207,9 +217,13 @@ def _write(documents: Iterable[Document], path: FilePath) -> None:
         types.update(a.type for a in document.annotations if a.type and a.type != _UNTYPED)
         return _render(document, number)
 
+    configuration = Path(path).parent / f"{stem(path)}.label_config.xml"
+    if path != STDIN and configuration.is_file() and _is_edited(configuration):
+        cause = "this labelling configuration has been edited, and would be lost."
+        raise InputError(f"{cause} Remove it, or choose another name.", Place(str(configuration)))
     text_writer(render, jsonl.as_array)(documents, path)
     if path != STDIN and Path(path).is_file():
-        with atomic_write(Path(path).with_name(f"{stem(path)}.label_config.xml")) as stream:
+        with atomic_write(configuration) as stream:
             stream.write(_configuration([_UNTYPED, *sorted(types)]))
 
 

@@ -30,3 +30,26 @@ def test_only_a_function_without_a_fingerprint_is_run_again_and_warned_of(finger
         comparison = harness.compare(resolver, documents(1), match="exact", cache=tmp_path)
     is_warned = any("is not cached" in warning for warning in comparison.warnings)
     assert (len(resolver.calls), is_warned) == ((1, False) if fingerprint else (2, True))
+
+
+class FailsOnSecond(Spy):
+    def __call__(self, document, mentions):
+        if document.forms[0] == "w1":
+            raise RuntimeError("no room")
+        return super().__call__(document, mentions)
+
+    def batch(self, pairs):
+        return [self(*pair) for pair in pairs]
+
+
+class MisanswersSecond(Spy):
+    def batch(self, pairs):
+        return [None if pair[0].forms[0] == "w1" else self(*pair) for pair in pairs]
+
+
+@pytest.mark.parametrize("kind", [FailsOnSecond, MisanswersSecond])
+def test_with_keep_going_a_batch_goes_on_after_one_document_fails(kind):
+    resolver = kind([(0, 1), (2, 3)])
+    (system,) = harness.compare(resolver, documents(3), match="exact", keep_going=True).systems
+    assert system.failed == ["d1"]
+    assert system.metrics["muc"][:2] == (2 / 3, 1)

@@ -97,3 +97,16 @@ def test_written_tasks_fit_their_configuration_and_come_back_whole(tmp_path):
     (tmp_path / "export.json").write_text(json.dumps(tasks))
     result = scorer.score(SAMPLE, tmp_path / "export.json", "exact", True, strict=True)
     assert result.metrics["conll"].f1 == 1
+
+
+@pytest.mark.parametrize("edit", [("<View>", "<View><Header value='Ours'/>"), ("</View>", "")])
+def test_a_configuration_is_replaced_unless_it_was_edited(tmp_path, export, edit):
+    tasks, configuration = tmp_path / "tasks.json", tmp_path / "tasks.label_config.xml"
+    arguments = "-o", tasks, "--format", "label-studio"
+    run("convert", SAMPLE, *arguments)
+    assert run("convert", export(task(by(1, ANN))), *arguments).returncode == 0
+    assert '"Noun"' in configuration.read_text()
+    configuration.write_text(configuration.read_text().replace(*edit))
+    before = tasks.read_bytes(), configuration.read_bytes()
+    assert_refused(run("convert", SAMPLE, *arguments), configuration.name, "edited")
+    assert (tasks.read_bytes(), configuration.read_bytes()) == before
