@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from scorer import Document, Mention, Word
@@ -53,16 +54,39 @@ def name_in(document: Document, mention: Mention) -> Name | None:
     # Without tags there is no head to go by.
     ends_in_name = head.upos == "_" and _is_proper(words[-1])
     is_proper = bool(capitals) and (_is_proper(head) or ends_in_name)
+    if is_proper and _has_described_member(words, head):
+        # *Rita and her brother* is not called Rita.
+        is_proper = False
     if is_proper:
         has_article = words[0].form.lower() == "the"
-        words = words[0 if has_article else capitals[0] : capitals[-1] + 1]
+        # The number is part of *Apollo 11*.
+        has_number = any(word.upos == "NUM" for word in words[capitals[-1] + 1 :][:1])
+        words = words[0 if has_article else capitals[0] : capitals[-1] + 1 + has_number]
     first, last = words[0].position, words[-1].position
-    text = " ".join(document.text[document.offsets[first][0] : document.offsets[last][1]].split())
+    text = _spelling(document, first, last)
     # Undo a capital that is only there because the mention starts a sentence.
     if not _is_proper(words[0]) and words[0].form.istitle() and words[0].form != "I":
         text = text[:1].lower() + text[1:]
     noun = head if head.upos != "_" else words[-1]
     return Name(text, range(first, last + 1), is_proper, noun.form.casefold())
+
+
+def _has_described_member(words: Sequence[Word], head: Word) -> bool:
+    """Return whether the words are a coordination, and not all its members are names."""
+    if head.upos == "_":
+        rest = [word for word in words if word.form not in ("and", ",", "of")]
+        return any(word.form == "and" for word in words) and not all(map(_is_proper, rest))
+    members = (word for word in words if word.parent == head.position and word.deprel == "conj")
+    return not all(map(_is_proper, members))
+
+
+def _spelling(document: Document, first: int, last: int) -> str:
+    """Return words as they are written, without any markup between them."""
+    text, spans = document.text, list(dict.fromkeys(document.offsets[first : last + 1]))
+    pieces = [text[slice(*spans[0])]]
+    for (_, previous_end), (start, end) in pairwise(spans):
+        pieces += [" " * any(map(str.isspace, text[previous_end:start])), text[start:end]]
+    return " ".join("".join(pieces).split())
 
 
 def _is_proper(word: Word) -> bool:

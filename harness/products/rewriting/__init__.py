@@ -1,0 +1,1 @@
+"""Replaces a text's pronouns with names, wherever that leaves sound English."""
