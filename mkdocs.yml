@@ -54,6 +54,8 @@ nav:
       - annotating.md
   - Running and building systems:
       - resolving.md
+      - rewriting.md
+      - records.md
       - page.md
       - books.md
       - python.md

@@ -14,6 +14,7 @@ from scorer import InputError
 from scorer.formats.lines import FilePath
 from scorer.problems import Place
 
+from .corpora.extensions import Markup
 from .corpora.sources import Text
 from .pipeline.pipeline import Run
 from .pipeline.settings import RunSettings
@@ -23,7 +24,6 @@ from .plugins.resolver_cache import keep_loaded
 from .plugins.systems import Spec, resolver_named, without_votes
 from .resolved_text import ResolvedText, parts_of
 from .text.choice import pinned
-from .text.markup import Markup
 from .writers import render_output
 
 # A process with another id was forked from this one.

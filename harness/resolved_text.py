@@ -133,10 +133,14 @@ class ResolvedText:
 
     def __repr__(self) -> str:
         names = [entity.name for entity in self.entities]
-        shown = ", ".join([*map(repr, names[:_NAMES_SHOWN]), *["..."] * (len(names) > _NAMES_SHOWN)])
+        shown = ", ".join(
+            [*map(repr, names[:_NAMES_SHOWN]), *["..."] * (len(names) > _NAMES_SHOWN)]
+        )
         return f"<ResolvedText of {len(self.text):,} characters, with the entities [{shown}]>"
 
 
 def _mention(record: dict[str, Any]) -> TextMention:
     place = record["text"], record["start_char"], record["end_char"]
-    return TextMention(*place, record.get("probability"), record.get("sureness"), record["evidence"])
+    return TextMention(
+        *place, record.get("probability"), record.get("sureness"), record["evidence"]
+    )

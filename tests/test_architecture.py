@@ -23,8 +23,8 @@ FORBIDDEN = {
 # Each part of `harness` imports only from those before it.
 LAYERS = (
     *("supervisor", "corpora", "plugins", "text", "pipeline", "evaluation"),
-    *("training", "probes", "analysis", "products", "writers", "tables", "report"),
-    *("library", "spacy_component", "cli"),
+    *("training", "analysis", "products", "probes", "records", "writers", "tables", "report"),
+    *("library", "resolved_text", "model", "spacy_component", "cli"),
 )
 # The folders of tests that are about the whole project, and so mirror no package.
 UNMIRRORED = "benchmarks", "parity", "release"

@@ -10,7 +10,7 @@ from scorer.formats.lines import STDIN, FilePath
 from scorer.guard import note_input
 from scorer.problems import Place
 
-from ..corpora.record_files import RECORD_FORMATS, record_format
+from ..corpora.extensions import RECORD_FORMATS, record_format
 from ..pipeline.pipeline import Run
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scorer.formats import jsonl
 from scorer.formats.conllu_writer import concatenate
 from scorer.formats.lines import FilePath
 from scorer.formats.names import unpacked_name
@@ -15,7 +16,7 @@ from ..plugins.output import Output
 from ..products.cast import cast_of_output
 from ..products.graph import as_graphml, network_of
 from ..products.quotations import quotations_of
-from ..products.rewriting import rewritten
+from ..products.rewriting.rewriter import Resolved, Rewriter, rewritten
 from ..report import reader
 from ..tables.cast import cast_tables, quotation_tables
 from ..tables.export import as_csv
@@ -35,12 +36,16 @@ def extension_for(format: str, input: FilePath) -> str:
     suffix = Path(unpacked_name(input)).suffix
     if format == "text":
         return suffix if suffix and not format_by_name(input) else ".txt"
+    if format == "replacements":
+        return ".jsonl"
     return (PRODUCTS.get(format) or WRITABLE[format].extensions)[0]
 
 
 def writer_for(format: str, threshold: float | None) -> Writer:
     if format == "text":
         return Writer(partial(rewritten, threshold), _separate)
+    if format == "replacements":
+        return Writer(partial(_replacements, threshold))
     if format == "html":
         return Writer(reader.page_data, lambda pages: [reader.render(pages)])
     if format == "csv":
@@ -50,6 +55,12 @@ def writer_for(format: str, threshold: float | None) -> Writer:
     if format == "graphml":
         return Writer(_network, as_graphml)
     return Writer(WRITERS[format], concatenate if format == "conllu" else iter)
+
+
+def _replacements(threshold: float | None, prepared: PreparedDocument, output: Output) -> str:
+    rewriter = Rewriter(Resolved.of(prepared, output), threshold)
+    record = {"version": jsonl.VERSION, "id": prepared.name, "resolved_text": rewriter.text}
+    return jsonl.line_of(record | {"replacements": [r._asdict() for r in rewriter.replacements]})
 
 
 def _cast(prepared: PreparedDocument, output: Output) -> object:

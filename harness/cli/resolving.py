@@ -15,11 +15,14 @@ from scorer.formats.table import format_by_name
 from scorer.problems import Place, quoted
 
 from ..analysis import explanation
+from ..corpora.extensions import Markup, record_format
 from ..corpora.named import locate
 from ..corpora.sources import read_sources
 from ..pipeline.cast_table import read_cast
+from ..pipeline.pipeline import Run
 from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named
+from ..products.rewriting.rewriter import DEFAULT_THRESHOLD
 from ..tables.explanations import explanation_tables, outline
 from ..writers import render_output, with_new_trees
 from . import options
@@ -30,7 +33,16 @@ from .results import Rendering, write_results
 from .runs import open_run
 
 _OutputFormat: TypeAlias = Literal[
-    "conllu", "jsonl", "conll-2012", "html", "csv", "quotations", "graphml", "text"
+    "conllu",
+    "jsonl",
+    "conll-2012",
+    "html",
+    "csv",
+    "quotations",
+    "graphml",
+    "text",
+    "replacements",
+    "parquet",
 ]
 # The format that is written for each format that an extension may name.
 _BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
@@ -55,7 +67,20 @@ def resolve(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="P", help="In text, leave pronouns less sure than P."),
+        Option(
+            min=0,
+            max=1,
+            metavar="P",
+            help=f"In text, leave pronouns less sure than P.  [default: {DEFAULT_THRESHOLD}]",
+        ),
+    ] = None,
+    text_field: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Resolve this field of JSON lines, CSV or Parquet records."),
+    ] = None,
+    markup: Annotated[
+        Markup | None,
+        Option(help="Read only the prose of this markup.  [default: from the extension]"),
     ] = None,
     cast: _Cast = None,
     dry_run: options.DryRunOption = False,
@@ -63,29 +88,50 @@ def resolve(
     """Find the entities of each document, and write them out.
 
     The format html is a page to read, csv has a row for each entity and quotations one for each
-    quotation, graphml is the network of characters, and text has names in place of pronouns.
+    quotation, graphml is the network of characters, and text has names in place of pronouns,
+    which replacements lists. With --text-field, the formats are jsonl, csv and parquet.
 
     \b
     Examples:
       harness resolve parsed.conllu -o out.conllu
       harness resolve story.txt --resolver learned -o story.html
+      harness resolve docs.jsonl --text-field body -o out.parquet
     """
 
+    settings = replace(_with_cast(settings, cast), markup=markup, dry_run=dry_run)
+    if text_field is not None:
+        # Imported here, since polars is slow to load.
+        from .records import resolve_records
+
+        output, format = (os.devnull, "jsonl") if dry_run else (output, format)
+        run = resolve_records(inputs, output, format, text_field, resolver, threshold, settings)
+    else:
+        run = _resolve_documents(inputs, output, format, resolver, threshold, settings)
+    if dry_run:
+        report_dry_run(run.usage, as_json=False)
+
+
+def _resolve_documents(
+    inputs: list[str],
+    output: str | None,
+    format: str | None,
+    resolver: str,
+    threshold: float | None,
+    settings: RunSettings,
+) -> Run:
+    if (format or record_format(output or "")) == "parquet":
+        raise InputError("Parquet is written only for records. Add --text-field NAME.")
     chosen = format or _format_for(output)
-    if threshold is not None and chosen != "text":
+    if threshold is not None and chosen not in ("text", "replacements"):
         raise InputError("--threshold is for --format text. Otherwise, use learned:threshold=P.")
-    settings = _with_cast(settings, cast)
     writer = writer_for(chosen, threshold)
 
     def rendering() -> Rendering:
         system = resolver_named(resolver)
         return Rendering([system], partial(render_output, writer.render, system), writer.join)
 
-    if dry_run:
-        run = write_results(inputs, os.devnull, chosen, replace(settings, dry_run=True), rendering)
-        report_dry_run(run.usage, as_json=False)
-    else:
-        write_results(inputs, output, chosen, settings, rendering)
+    output = os.devnull if settings.dry_run else output
+    return write_results(inputs, output, chosen, settings, rendering)
 
 
 def _with_cast(settings: RunSettings, path: str | None) -> RunSettings:

@@ -20,6 +20,7 @@ from scorer.formats.reading import Documents, empty_file, open_lines, read_annot
 from scorer.formats.table import format_by_name
 from scorer.problems import Log, Place
 
+from .extensions import HTML_EXTENSIONS, record_format
 from .named import locate
 
 # How many lines are read to guess a file's format.
@@ -30,6 +31,7 @@ _TEXT_EXTENSIONS = (".md", ".markdown", ".text", ".rst")
 _CONLLU_LINE = re.compile(
     r"\ufeff?(#\s*(newdoc|sent_id\s*=|global\.)|[0-9][0-9.-]*(\t[^\t]*){8}|1( +\S+){5} +[0-9]+ )"
 )
+_RECORDS_ADVICE = "To resolve a field of each record, use `harness resolve --text-field NAME`."
 _JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"')
 
 
@@ -37,7 +39,8 @@ class Text(NamedTuple):
     """A document of plain text."""
 
     content: str
-    id: str
+    # Without one, it is named after its number.
+    id: str | None
     place: Place
 
 
@@ -59,7 +62,10 @@ def _files_in(folder: FilePath, log: Log) -> list[Path]:
     """Take Markdown for text, unless it stands beside annotated files, as their README does."""
     files = [] if isinstance(folder, FileSet) else visible_files(Path(folder))
     is_corpus = any(format_of_file(file) not in (None, CRAC_TEXT) for file in files)
-    return files_in(folder, log, () if is_corpus else _TEXT_EXTENSIONS)
+    # Beside other texts, a page is more likely to be an earlier output.
+    has_only_pages = not any(format_of_file(f) or f.suffix in _TEXT_EXTENSIONS for f in files)
+    texts = HTML_EXTENSIONS * has_only_pages + _TEXT_EXTENSIONS
+    return files_in(folder, log, () if is_corpus else texts)
 
 
 def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | InputError]:
@@ -75,6 +81,8 @@ def read_sources(paths: Iterable[FilePath], log: Log) -> Iterator[Source | Input
 
 def _sources(path: FilePath, log: Log) -> Iterator[Source]:
     name, format = display_name(path), format_of_file(path)
+    if format is None and record_format(path) in ("csv", "parquet"):
+        raise InputError(f"this is a table of records. {_RECORDS_ADVICE}", Place(name))
     if format not in (None, CRAC_TEXT):
         format, content = open_lines(path)
         return (

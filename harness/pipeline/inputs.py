@@ -21,6 +21,7 @@ from scorer.settings import Settings
 from scorer.shared_words import cut_for
 from scorer.spacing import RunningText
 
+from ..corpora.extensions import Markup, markup_of
 from ..corpora.predictions import parse_prediction
 from ..corpora.sources import Source, Text
 from ..plugins.errors import ResolverError
@@ -98,6 +99,13 @@ class PreparedDocument:
     def name(self) -> str:
         """The document's id, or else its number."""
         return self.document.id or f"#{self.number}"
+
+    @property
+    def markup(self) -> Markup | None:
+        """The markup of a text, if it has any."""
+        source = self.raw.source
+        is_text = isinstance(source, Text)
+        return (self._settings.markup or markup_of(source.place.path)) if is_text else None
 
     @cached_property
     def as_written(self) -> Document:
@@ -210,7 +218,7 @@ def split_into_words(
 ) -> None:
     """Split those documents that are text: with a parser if there must be trees, else by rule."""
     texts = [prepared for prepared in batch if prepared.raw.is_text]
-    blocks = [blocks_of(prepared.document.text) for prepared in texts]
+    blocks = [blocks_of(prepared.document.text, prepared.markup) for prepared in texts]
     plain = [[block.plain for block in text] for text in blocks]
     if texts and (settings.parser or (needs_trees and any(plain))):
         with _parser_for(texts, settings) as parser:

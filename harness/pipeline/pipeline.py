@@ -90,7 +90,7 @@ class Run:
         documents = self._raw_documents(self._readable(sources), paths, needs_words)
         if only is not None:
             documents = iter([_find(only, documents)])
-        has_mentions, names = False, set[str]()
+        has_mentions, has_results, names = False, False, set[str]()
         try:
             with resolver_loader(worker.run_id, owns_run=True):
                 for result in self._results(worker, documents):
@@ -102,7 +102,9 @@ class Run:
                     self.parser = self.parser or result.parser
                     self.usage = _sum_usage([self.usage, result.usage])
                     has_mentions = has_mentions or result.has_mentions
-                    names.add(result.name)
+                    has_results = True
+                    if self.settings.cast:
+                        names.add(result.name)
                     yield result.value
         except _BatchError as failure:
             error, usage = failure.args
@@ -111,7 +113,7 @@ class Run:
         finally:
             for resolver in named:
                 release(resolver)
-        if self.skipped and not names:
+        if self.skipped and not has_results:
             raise self.skipped[0]
         if self.settings.cast and only is None:
             self.settings.cast.warn_of_other_documents(names, self.log)

@@ -19,19 +19,20 @@ _loaded: dict[tuple[int, str], dict[Resolver, LoadedResolver]] = {}
 # A key appears once for each block that is using its resolvers.
 _users: list[tuple[int, str]] = []
 _LOCK = RLock()
-_kept: WeakValueDictionary[Resolver, LoadedResolver] = WeakValueDictionary()
+# By process id too: a fork must not share its parent's connections and programs.
+_kept: WeakValueDictionary[tuple[int, Resolver], LoadedResolver] = WeakValueDictionary()
 
 
 def keep_loaded(resolver: Resolver) -> LoadedResolver:
     """Load a resolver for every run in this process, for as long as the caller holds the result."""
     with _LOCK:
-        loaded = _kept.setdefault(resolver, LoadedResolver(resolver))
+        loaded = _kept.setdefault((os.getpid(), resolver), LoadedResolver(resolver))
     return loaded.load()
 
 
 def release(resolver: Resolver) -> None:
     """Drop the module of a resolver's file after a run, unless the resolver is kept loaded."""
-    if resolver not in _kept:
+    if (os.getpid(), resolver) not in _kept:
         resolver.forget_module()
 
 
@@ -51,7 +52,7 @@ def resolver_loader(run_id: str, owns_run: bool = False) -> Iterator[Loader]:
         loaded = _loaded.setdefault(key, {})
         _users.append(key)
     try:
-        yield lambda r: (_kept.get(r) or loaded.setdefault(r, LoadedResolver(r))).load()
+        yield lambda r: (_kept.get((key[0], r)) or loaded.setdefault(r, LoadedResolver(r))).load()
     except BaseException:
         if owns_run:
             # Report the first failure, not one from closing.

@@ -17,7 +17,7 @@ from ..products.rewriting.pronouns import REPLACEABLE
 from ..products.rewriting.rewriter import DEFAULT_THRESHOLD, Resolved, Rewriter
 
 NAME = "rewriting"
-THRESHOLDS = sorted({0.0, 0.5, 0.7, 0.8, 0.9, 0.95, DEFAULT_THRESHOLD})
+THRESHOLDS = sorted({0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, DEFAULT_THRESHOLD})
 
 
 class Tally(NamedTuple):

@@ -21,7 +21,7 @@ from scorer.formats.lines import (
 from scorer.guard import note_input
 from scorer.problems import Place, quoted, suggestion
 
-from ..corpora.record_files import record_format
+from ..corpora.extensions import record_format
 from ..corpora.sources import Text
 
 ADDED_FIELDS = "resolved_text", "entities"

@@ -12,7 +12,7 @@ from ..corpora.sources import Text
 from ..pipeline.inputs import PreparedDocument
 from ..pipeline.pipeline import Run
 from ..plugins.resolver import Resolver
-from ..products.cast import cast_of
+from ..products.cast import cast_of_output
 from ..products.rewriting.rewriter import Resolved, Rewriter
 from .reading import Batch
 
@@ -52,7 +52,9 @@ def _take(batch: Batch, done: list[Fields | None]) -> tuple[Batch, list[Fields]]
     """Remove the batch's results from `done`. A text without one stays as it is."""
     pairs = zip_longest(batch.texts, done[: len(batch.texts)])
     del done[: len(batch.texts)]
-    return batch, [found or {"resolved_text": text.content, "entities": []} for text, found in pairs]
+    return batch, [
+        found or {"resolved_text": text.content, "entities": []} for text, found in pairs
+    ]
 
 
 def _fields(
@@ -62,11 +64,13 @@ def _fields(
     resolved = Resolved.of(prepared, output)
     document, rewriter = resolved.document, Rewriter(resolved, threshold)
     replaced = {
-        (position, position + 1): dict(zip(_SPAN, (r.text, r.new_start_char, r.new_end_char), strict=True))
+        (position, position + 1): dict(
+            zip(_SPAN, (r.text, r.new_start_char, r.new_end_char), strict=True)
+        )
         for position, r in zip(rewriter.wordings, rewriter.replacements, strict=True)
     }
     entities = []
-    for entry, entity in zip(cast_of(document, output.entities), output.entities, strict=True):
+    for entry, entity in zip(cast_of_output(document, output), output.entities, strict=True):
         mentions = []
         for mention in entity:
             start, end = document.offsets[mention.start][0], document.offsets[mention.end - 1][1]

@@ -5,26 +5,19 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from html.parser import HTMLParser
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from scorer.formats.lines import BYTE_ORDER_MARK
-from scorer.formats.names import unpacked_name
 from scorer.spacing import Span
+
+from ..corpora.extensions import Markup
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
 
-Markup: TypeAlias = Literal["markdown", "html"]
 # Text, with the span in the source of each of its characters.
 Prose: TypeAlias = tuple[str, list[Span]]
-EXTENSIONS: dict[str, Markup] = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".html": "html",
-    ".htm": "html",
-}
 # Inline code is read as this word, so that its sentence can still be parsed.
 _CODE = "something"
 _INLINE_CODE = frozenset({"code", "kbd", "samp", "tt", "var", "math"})
@@ -38,11 +31,6 @@ _INLINE = _INLINE_CODE | {
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n\w.*?\n\1[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _LINE_END = re.compile(r"\r\n?|\n")
-
-
-def markup_of(path: str) -> Markup | None:
-    """Return the markup that a file's extension names, if any."""
-    return EXTENSIONS.get(Path(unpacked_name(path)).suffix.lower())
 
 
 def prose_of(text: str, markup: Markup) -> list[Prose]:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from scorer.spacing import ASCII_QUOTES, Span
 
+from ..corpora.extensions import Markup
+from .markup import prose_of
+
 _INVISIBLE = "\ufeff\u200b\u00ad\u2060"
 _PLAIN = ASCII_QUOTES | dict.fromkeys(map(ord, _INVISIBLE))
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
@@ -38,10 +41,21 @@ class Block(NamedTuple):
         return Block(self.plain[start:end], self.origins[start:end])
 
 
-def blocks_of(text: str) -> list[Block]:
-    """Return the blocks of a text, with plain quotes, single spaces and no emphasis marks."""
-    blocks = [_block(text, *span) for span in _paragraphs(text)]
+def blocks_of(text: str, markup: Markup | None = None) -> list[Block]:
+    """Return the blocks of a text's prose, with plain quotes, single spaces and no emphasis."""
+    if markup:
+        blocks = [
+            Block(plain, [(origins[start][0], origins[end - 1][1]) for start, end in spans])
+            for prose, origins in prose_of(text, markup)
+            for plain, spans, *_ in _plain_blocks(prose)
+        ]
+    else:
+        blocks = _plain_blocks(text)
     return list(_with_speakers([block for block in blocks if block.plain]))
+
+
+def _plain_blocks(text: str) -> list[Block]:
+    return [_block(text, *span) for span in _paragraphs(text)]
 
 
 def _paragraphs(text: str) -> Iterator[Span]:

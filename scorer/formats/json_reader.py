@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from ..advice import naming_format
+from ..advice import if_offered, naming_format
 from ..document import Document
 from ..problems import InputError
 from .format import Format, InputFile
@@ -19,6 +19,10 @@ _ABOUT_CLUSTERS = re.compile(r"clusters|chains|^pred(iction)?s?$|^predicted$", r
 # The same clusters in other units, or spans that are no mentions.
 _NO_CLUSTERS = re.compile(
     r"char|text|string|word_clusters|subword|subtoken|offset_mapping|speaker|^ner$"
+)
+
+_KEEPING_FIELDS = (
+    "only each record's text is read. To keep its other fields, add --text-field text."
 )
 
 
@@ -48,6 +52,9 @@ class Dialect:
         chosen = chosen or (None if self.seeks_field else self.fields[0])
         field = chosen or _clusters_field(first, self.fields, file.is_key)
         if not (file.needs_clusters or file.options.field):
+            is_bare_text = self.marker == "text" and field not in first.fields
+            if is_bare_text and (advice := if_offered("--text-field", _KEEPING_FIELDS)):
+                file.log.note(first.place, advice, kind="records read as documents")
             unread = (_with_clusters(record, field) for record in unread)
         if self.marker == TOKENS and end_included is None:
             end_included, unread = _find_inclusion(unread, field, file.is_key)
@@ -93,7 +100,9 @@ def _read_any(dialects: dict[str, Dialect], file: InputFile) -> Iterator[Documen
         if is_marked and not (name == TOKENS and _counts_characters(first)):
             return dialect.documents(chain([first], unread), file)
     markers = ", ".join(f"'{dialect.marker}' ({name})" for name, dialect in dialects.items())
-    raise InputError(f"unknown JSON format. A document needs one of {markers}.", first.place)
+    advice = if_offered("--text-field", " For other records, add --text-field NAME.")
+    cause = f"unknown JSON format. A document needs one of {markers}."
+    raise InputError(cause + advice * (not file.needs_clusters), first.place)
 
 
 def _counts_characters(record: Record) -> bool:

@@ -22,6 +22,7 @@ _HONORIFICS = words("majesty highness excellency holiness honour honor grace lor
 _FLOATING_QUANTIFIERS = words("all both each")
 _NAMING_VERBS = words("call name dub christen nickname rename baptise baptize term title entitle")
 _NAMING_NOUNS = words("name nickname surname title alias")
+_GIVING_VERBS = words("give hand lend offer owe grant award cause wish")
 _COPULAS = words("is was are were 's 're")
 # As the object of the first, or the subject of the second, *it* is seldom a thing.
 _TAKE_EVENTS = words(
@@ -54,7 +55,7 @@ def must_stay(document: Document, word: Word) -> bool:
     if document.text[start:end] != word.form or word.form.lower() not in REPLACEABLE:
         return True
     tests = _is_quoted_form, _is_fixed_phrase, _is_given_a_name, _is_dummy_or_event
-    return any(test(document, word) for test in tests)
+    return any(test(document, word) for test in (*tests, _may_be_recipient))
 
 
 def _spelling(document: Document, start: int, end: int) -> str:
@@ -141,6 +142,18 @@ def _is_dummy_or_event(document: Document, word: Word) -> bool:
     return is_cleft or is_time or head.lemma in _SAID_OF_EVENTS
 
 
+def _may_be_recipient(document: Document, word: Word) -> bool:
+    """In *gave her flowers*, a parser cannot tell *Ann* from *Ann's*."""
+    noun = parent(document, word)
+    if word.form.lower() != "her" or word.deprel != "nmod:poss" or not noun:
+        return False
+    verb = parent(document, noun)
+    if not verb or verb.lemma not in _GIVING_VERBS or verb.position != word.position - 1:
+        return False
+    others = dependents(document, verb, "obl")
+    return not any(mark.lemma == "to" for w in others for mark in dependents(document, w, "case"))
+
+
 def is_possessive(document: Document, word: Word) -> bool:
     """Return whether a pronoun is a possessive. *Her* may be one, or an object."""
     if word.form.lower() != "her":
@@ -169,5 +182,7 @@ def full_verb(document: Document, pronoun: Word) -> str | None:
         return "has"
     # *She's left* and *she's loved* look alike, so a passive needs its agent.
     if is_participle and verb.upos == "VERB":
-        return "is" if any(w.deprel == "obl:agent" for w in document.children[verb.position]) else None
+        return (
+            "is" if any(w.deprel == "obl:agent" for w in document.children[verb.position]) else None
+        )
     return "is"

@@ -207,7 +207,9 @@ class Rewriter:
         if form.startswith("the"):
             return phrase.is_plural
         # *The United States* is an *it*, and *James* may be mistaken for a plural.
-        return not phrase.is_plural or (phrase.is_proper and (form[0] == "i" or not phrase.is_group))
+        return not phrase.is_plural or (
+            phrase.is_proper and (form[0] == "i" or not phrase.is_group)
+        )
 
     def _spell(self, phrase: Phrase, place: int, is_nested: bool) -> Wording | None:
         """Return the phrase with names for the pronouns in it, or None if one has no name."""

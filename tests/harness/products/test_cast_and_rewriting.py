@@ -43,13 +43,15 @@ def resolved(write):
 
 def test_pronouns_become_names_and_no_other_byte_moves(resolved):
     text = (
-        "\ufeffMaria  met us.\r\n\r\n{0} is Maria Lopez 😀. {1} dog saw _{2}_, gave {2} a bone, "
-        "and thought it {3}.\t“I hurt,” {4} told herself. The twins ran. {5} hats fell.\r\n"
+        "\ufeffMaria  met us.\r\n\r\nMaria Lopez 😀 won. {0} ran. {1} dog saw _{2}_, "
+        "gave {2} a bone, and thought it {3}.\t“I hurt,” {4} told herself. "
+        "The twins ran. {5} hats fell.\r\n"
     )
     before = text.format("She", "Her", "her", "hers", "she", "Their")
     name = "Maria Lopez"
     after = text.format(name, f"{name}'s", name, f"{name}'s", name, "The twins'")
-    assert resolved(before, [MARIA, "The twins|Their", "it"], "--format", "text") == after
+    entities = [MARIA, "The twins|Their", "it"]
+    assert resolved(before, entities, "--format", "text", "--threshold", "0") == after
 
 
 def test_a_threshold_stops_a_name_at_an_unsure_link(resolved):
