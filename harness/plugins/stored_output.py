@@ -43,6 +43,8 @@ class _Stored(Struct):
     ids: Sequence[str] = ()
     cast: Sequence[_StoredEntry] = ()
     quotations: Sequence[_StoredQuotation] = ()
+    # Each with its mention's start and end, in words.
+    sureness: Sequence[tuple[Count, Count, Proportion]] = ()
 
 
 def stored_output(document: Document) -> Output:
@@ -51,7 +53,7 @@ def stored_output(document: Document) -> Output:
         stored = convert(document.cast_and_quotations, _Stored)
     except ValidationError as error:
         raise InputError(
-            f"the cast or the quotations are faulty: {error}.", document.place
+            f"the cast, the sureness or the quotations are faulty: {error}.", document.place
         ) from None
     entries = dict(zip(stored.ids, stored.cast, strict=False))
     annotations = [
@@ -65,11 +67,15 @@ def stored_output(document: Document) -> Output:
     cast = {by_id[name]: entry for name, entry in entries.items() if name in by_id}
     words = set(_WORD.findall(document.text.lower()))
     quotations = sorted(_quotations(document, stored, anchors), key=lambda q: q.start)
+    by_span = {(start, end): value for start, end, value in stored.sureness}
+    sureness = {
+        m: by_span[m.start, m.end] for e in entities for m in e if (m.start, m.end) in by_span
+    }
     return Output(
         Path(document.place.path).name,
         document,
         response,
-        Resolution(entities, quotations=quotations),
+        Resolution(entities, quotations=quotations, sureness=sureness),
         {mention: mention for entity in entities for mention in entity},
         listed={m: entry.name for m, entry in cast.items() if _is_a_name(entry.name, words)},
         stored_names={m: [entry.name, *entry.other_names] for m, entry in cast.items()},

@@ -221,7 +221,10 @@ def _jsonl(record: Record, field: str, _: bool) -> Document:
 def _cast_and_quotations(record: Record, field: str) -> dict[str, object]:
     """These are not marked as read, since no format's writer keeps them."""
     kept = {key: value for key, value in record.fields.items() if key in ("cast", "quotations")}
-    return kept | {"ids": [f"entity {n}" for n in range(1, len(record.get(field, list)) + 1)]}
+    entities = record.get(field, list)
+    rated = (m for entity in entities for m in entity if m.get("sureness") is not None)
+    kept["sureness"] = [(m.get("start"), m.get("end"), m["sureness"]) for m in rated]
+    return kept | {"ids": [f"entity {n}" for n in range(1, len(entities) + 1)]}
 
 
 def _render_e2e(document: Document, _number: int) -> str:

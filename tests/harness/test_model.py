@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from itertools import count, islice
-from subprocess import check_output
+from subprocess import STDOUT, check_output
 
 import pytest
 
@@ -74,13 +74,13 @@ def test_it_is_loaded_once_for_calls_threads_and_copies(write, capsys):
         found = list(pool.map(lambda text: model(text).rewritten(), texts))
     assert found == [text.replace("She", "Ann Berg") for text in texts]
     assert pickle.loads(pickle.dumps(model))(texts[0]).rewritten() == found[0]
-    assert capsys.readouterr().out.count("loaded") == 1
+    assert capsys.readouterr().err.count("loaded") == 1
 
 
 def run_script(write, script, *arguments):
     command = sys.executable, write("script.py", script), *arguments
     return check_output(
-        command, text=True, timeout=120, env={**os.environ, "PYTHONPATH": str(ROOT)}
+        command, text=True, stderr=STDOUT, timeout=120, env={**os.environ, "PYTHONPATH": str(ROOT)}
     )
 
 

@@ -45,17 +45,19 @@ class Phrase(NamedTuple):
     takes_possessive: bool
 
 
-def phrases_of(document: Document, entity: Sequence[Mention]) -> list[Phrase]:
-    """Return the phrases that could stand for the entity, best first."""
+def phrases_of(
+    document: Document, entity: Sequence[Mention], preferred: str | None
+) -> list[Phrase]:
+    """Return the phrases that could stand for the entity: `preferred`, and then the best."""
     ranks = {name.text.casefold(): rank for rank, name in enumerate(names_of(document, entity))}
     named = [(name, mention) for mention in entity if (name := name_in(document, mention))]
     heads = (document.head_of(mention).form.lower() for mention in entity)
     is_person = not {"he", "him", "his", "she", "her"}.isdisjoint(heads)
 
-    def rank(name: Name) -> tuple[bool, bool, int]:
+    def rank(name: Name) -> tuple[bool, bool, bool, int]:
         # *Bo* is a better name than *Bo from Oslo*, but *Bank* is worse than *Bank of Oslo*.
         is_placed = is_person and any(document.words[at].upos == "ADP" for at in name.words)
-        return not name.is_proper, is_placed, ranks[name.text.casefold()]
+        return name.text != preferred, not name.is_proper, is_placed, ranks[name.text.casefold()]
 
     named.sort(key=lambda pair: rank(pair[0]))
     phrases = [phrase for pair in named if (phrase := _phrase(document, *pair))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from resolvers.english.names.display import pronoun_of
+from resolvers.english.names.display import names_of, pronoun_of
 from resolvers.english.syntax import dependent, parent, relation
 from resolvers.english.word_lists import DEMONSTRATIVES, words
 from scorer import Document, InputError, Mention, Word
@@ -109,6 +109,7 @@ class Rewriter:
             if pronoun_of(self._document, mention)
         }
         self._phrases: dict[int, list[Phrase]] = {}
+        self._names: dict[int, set[str]] = {}
         text = self._document.text
         self._apostrophe = "’" if text.count("’") > text.count("'") else "'"
 
@@ -165,7 +166,7 @@ class Rewriter:
             return None
         entity, document = self._resolved.entities[number], self._document
         is_owner = is_possessive(document, word) or word.form.lower() in ("my", "your")
-        if given := next(filter(None, map(self._resolved.listed.get, entity)), None):
+        if (given := self._given(number)) and given not in self._names_in_text(number):
             if not self._agrees_with_given(word, number):
                 return None
             text = html.escape(given, quote=False) if self._resolved.has_markup else given
@@ -181,8 +182,20 @@ class Rewriter:
 
     def _phrases_of(self, number: int) -> list[Phrase]:
         if number not in self._phrases:
-            self._phrases[number] = phrases_of(self._document, self._resolved.entities[number])
+            entity = self._resolved.entities[number]
+            self._phrases[number] = phrases_of(self._document, entity, self._given(number))
         return self._phrases[number]
+
+    def _given(self, number: int) -> str | None:
+        """Return the entity's name in the user's cast, if any."""
+        names = map(self._resolved.listed.get, self._resolved.entities[number])
+        return next(filter(None, names), None)
+
+    def _names_in_text(self, number: int) -> set[str]:
+        if number not in self._names:
+            names = names_of(self._document, self._resolved.entities[number])
+            self._names[number] = {name.text for name in names}
+        return self._names[number]
 
     def _agrees_with_given(self, word: Word, number: int) -> bool:
         """A name from the user has no tags, so the text must show that it is plural."""
