@@ -36,6 +36,8 @@ def encoder_to_train(spec: EncoderSpec, options: TrainingOptions, seed: int) -> 
 class TunedEncoder(Encoder):
     """A pretrained encoder with the weights that a model folder holds for it."""
 
+    tuning: Tuning
+
     def __init__(
         self, spec: EncoderSpec, tuning: Tuning, weights: Mapping[str, Tensor], digest: str
     ) -> None:

@@ -139,5 +139,5 @@ def write_vectors(path: Path, encoded: Encoded) -> None:
     with atomic_write(path) as stream:
         stream.write(_HEADER_LENGTH.pack(len(header)) + header)
         stream.write(torch.cat([starts, ends]).numpy().tobytes())
-        for pieces in torch.arange(count).split(_PIECES_PER_WRITE):
+        for pieces in torch.split(torch.arange(count), _PIECES_PER_WRITE):
             stream.write(vectors[pieces].numpy().tobytes())

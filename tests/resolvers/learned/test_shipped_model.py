@@ -56,6 +56,29 @@ def test_a_reason_is_what_taking_the_evidence_away_gives(monkeypatch):
     assert len(agreeing) > len(claims) / 2 > 1
 
 
+def test_it_gives_most_mentions_the_right_entity_type():
+    *_, total = run_json("mentions", "learned")["entity_types"]
+    assert total["matched"] > 250 and total["recall"] > 0.8
+
+
+def test_a_folder_of_version_1_loads_and_gives_no_types(write):
+    assert json.loads((SHIPPED / "litbank" / "model.json").read_bytes())["version"] == 1
+    text = write("a.txt", "Ida Berg rowed. She was tired.")
+    written = run("resolve", text, "--resolver", "learned:model=litbank").stdout
+    assert re.findall(r"Entity=\((\w+\.\w+)-(\w*)", written) == [("d1.e1", "")] * 2
+
+
+def test_scoring_mentions_in_batches_changes_no_link(monkeypatch):
+    found = []
+    for size in 45, 10_000:
+        monkeypatch.setattr("resolvers.learned.inference._MENTIONS_PER_BATCH", size)
+        found.append(links("learned"))
+    for place, link in found[0].items():
+        assert link["antecedent"] == found[1][place]["antecedent"]
+        assert link["probability"] == pytest.approx(found[1][place]["probability"], abs=0.001)
+    assert len(found[0]) == len(found[1])
+
+
 def test_a_threshold_trades_recall_for_precision():
     loose, strict = harness.compare(["learned", "learned:threshold=0.9"]).systems
     assert strict.result.metrics["muc"].precision > loose.result.metrics["muc"].precision
