@@ -69,7 +69,8 @@ def score_clusters(
         cause = f"no mentions match, as a {by_identity} is equal only to itself. Use tuples."
         log.warn(Place("clusters"), cause, kind="mentions without equality")
         warnings.warn(cause, stacklevel=2)
-    return Result(settings, documents, warnings=log.warnings)
+    is_list = not isinstance(key_clusters, Mapping)
+    return Result(settings, documents, warnings=log.warnings, ids_are_positions=is_list)
 
 
 def _entities(clusters: Clusters, singletons: bool, place: Place, log: Log) -> list[list[Hashable]]:

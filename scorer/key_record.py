@@ -25,7 +25,7 @@ class KeyRecord:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._digests: list[bytes] = []
+        self.digests: list[bytes] = []
         self._counts: Counter[str] = Counter()
         self._topics: set[str] = set()
 
@@ -34,7 +34,7 @@ class KeyRecord:
         if self._settings.deixis and not key.deixis and key.format != UNIVERSAL_ANAPHORA:
             cause = "--deixis needs the Universal Anaphora format's column DISCOURSE_DEIXIS."
             raise InputError(f"{cause} A key in the format {key.format} has none.", key.place)
-        self._digests.append(key_digest(scored_layer(key, self._settings), self._settings))
+        self.digests.append(key_digest(scored_layer(key, self._settings), self._settings))
         groups = {link.anaphor for link in key.entity_links if link.kind == SPLIT_ANTECEDENT}
         self._counts.update(groups=len(groups), deixis=len(key.deixis), topics=len(key.topics))
         self._counts["local ids"] += "GRP" in key.entity_fields.split("-")
@@ -44,13 +44,13 @@ class KeyRecord:
     @property
     def units(self) -> int:
         """The number of documents or, across documents, of pools."""
-        pools = {None: len(self._digests), "topic": len(self._topics), "all": 1}
+        pools = {None: len(self.digests), "topic": len(self._topics), "all": 1}
         return pools[self._settings.across_documents]
 
     @property
     def hash(self) -> str:
         """The signature's `key`."""
-        return short_hash(self._digests)
+        return short_hash(self.digests)
 
     @property
     def notes(self) -> list[str]:

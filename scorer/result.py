@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum
 from typing import Any, NamedTuple, TypeAlias
+from warnings import warn
 
 from .counts import Counts, f1
+from .fingerprint import short_hash
 from .metrics import CONLL, METRICS, PARTS
 from .notebook import html_table, percent
+from .problems import InputError, quoted
 from .repair.record import Repair
 from .settings import Average, Settings
 from .version import __version__
@@ -183,12 +186,16 @@ def json_header(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
 class Result:
     """The scores of one response against one key.
 
+    The results of a corpus's shards can be added, with `+` or `sum`.
+
     Attributes:
         settings: The options with which it was scored.
         documents: Each document's counts, in the key's order. Across documents, each pool's.
         inputs: Further parts of the signature, such as the key's hash.
         warnings: Faults in the input that did not stop the scoring.
         notes: The kinds of link that the key has and that were not scored.
+        key_digests: The hash of each of the key's documents, from which a sum gets its signature.
+        ids_are_positions: Whether the documents' ids only number them, as for a list of clusters.
     """
 
     settings: Settings
@@ -196,6 +203,16 @@ class Result:
     inputs: Mapping[str, str] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
+    key_digests: Sequence[bytes] = field(default=(), compare=False)
+    ids_are_positions: bool = field(default=False, compare=False)
+
+    def __add__(self, other: "Result") -> "Result":
+        """Return the result for the documents of both, as if they had been scored together."""
+        return _added(self, other) if isinstance(other, Result) else NotImplemented
+
+    def __radd__(self, other: int) -> "Result":
+        """Let `sum` start from 0."""
+        return self if other == 0 else NotImplemented
 
     @cached_property
     def metrics(self) -> Mapping[str, Score]:
@@ -246,3 +263,46 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result CoNLL {self.metrics['conll'].f1:.2%} {self.signature}>"
+
+
+def _added(first: Result, second: Result) -> Result:
+    inputs = {**first.inputs, "key": ""}
+    if first.settings != second.settings or inputs != {**second.inputs, "key": ""}:
+        cause = f"results with the signatures {first.signature} and {second.signature}"
+        raise InputError(f"{cause} cannot be added. Score each shard with the same options.")
+    if first.settings.across_documents:
+        raise InputError("results across documents cannot be added. Score all documents at once.")
+    documents, others = _identified(first), _identified(second)
+    known = {document.id: document for document in documents if document.id is not None}
+    repeated = [document for document in others if document.id in known]
+    problems = [*first.warnings, *second.warnings]
+    for document in repeated:
+        cause = f"document {quoted(document.id or '')} is in two of the results"
+        if known[document.id or ""] != document:
+            raise InputError(f"{cause}, with different counts. Give each document its own id.")
+        # A distributed sampler repeats documents to fill its last batch.
+        problems.append(f"{cause}, and is counted once.")
+        warn(problems[-1], stacklevel=3)
+    new = [at for at, document in enumerate(others) if document.id not in known]
+    digests = []
+    if first.key_digests and second.key_digests:
+        digests = [*first.key_digests, *(second.key_digests[at] for at in new)]
+    if keys := [
+        result.inputs["key"].encode() for result in (first, second) if "key" in result.inputs
+    ]:
+        inputs = {**first.inputs, "key": short_hash(digests or keys)}
+    return Result(
+        first.settings,
+        [*documents, *(others[at] for at in new)],
+        inputs if keys else first.inputs,
+        tuple(dict.fromkeys(problems)),
+        tuple(dict.fromkeys([*first.notes, *second.notes])),
+        digests,
+    )
+
+
+def _identified(result: Result) -> Sequence[DocumentScore]:
+    """Return the documents, without ids that mean nothing outside this result."""
+    if result.ids_are_positions:
+        return [document._replace(id=None) for document in result.documents]
+    return result.documents

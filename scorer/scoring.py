@@ -100,7 +100,9 @@ def score(
         if (settings.match, settings.heads) == ("head", "auto"):
             head_warning.add(response, document)
     head_warning.report(log)
-    return Result(settings, scores, {"key": record.hash}, log.warnings, record.notes)
+    return Result(
+        settings, scores, {"key": record.hash}, log.warnings, record.notes, record.digests
+    )
 
 
 def _aligned(

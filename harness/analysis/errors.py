@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from scorer import Document, Mention
@@ -66,6 +67,8 @@ class ErrorProfile(NamedTuple):
     errors: Sequence[LocatedError]
     # The rise in CoNLL from repairing each type of error, and from repairing all.
     gains: Mapping[str, float]
+    # If there are several, `conll` and `gains` are their means, and `errors` are those of them all.
+    runs: Sequence["ErrorProfile"] = ()
 
 
 class CorpusErrors(NamedTuple):
@@ -130,18 +133,33 @@ def _examine_with_links(
     return examined
 
 
-def find_errors(run: Evaluator, systems: Sequence[System], links: bool = False) -> CorpusErrors:
+def find_errors(
+    run: Evaluator, systems: Sequence[tuple[str, Sequence[System]]], links: bool = False
+) -> CorpusErrors:
     """Find each system's errors in one pass over `run`'s corpus.
 
-    With `links`, those in bridges, split antecedents and non-referring expressions are listed too.
+    Args:
+        run: The corpus.
+        systems: Each system's name, with its one or more runs. An error is fixed if every run of
+            the first system makes it, and no run of the last.
+        links: Whether to list errors in bridges, split antecedents and non-referring expressions.
     """
-    examine = partial(_examine_with_links if links else _examine, systems)
-    by_system = list(zip(*run.each(systems, examine), strict=True))
+    runs = [system for _, group in systems for system in group]
+    examine = partial(_examine_with_links if links else _examine, runs)
+    by_run = zip(*run.each(runs, examine), strict=True)
+    found = [list(islice(by_run, len(group))) for _, group in systems]
+    profiles = []
+    for (name, group), documents in zip(systems, found, strict=True):
+        each = [error_profile(run, *pair) for pair in zip(group, documents, strict=True)]
+        conll = fmean(profile.conll for profile in each)
+        gains = {kind: fmean(profile.gains[kind] for profile in each) for kind in each[0].gains}
+        shared = _only_in(documents, [])
+        profiles.append(ErrorProfile(name, conll, shared, gains, each if len(each) > 1 else ()))
     return CorpusErrors(
-        [error_profile(run, *pair) for pair in zip(systems, by_system, strict=True)],
-        _only_in(by_system[0], by_system[-1]),
-        _only_in(by_system[-1], by_system[0]),
-        run.signature([document.score for document in chain(*by_system)]),
+        profiles,
+        _only_in(found[0], found[-1]),
+        _only_in(found[-1], found[0]),
+        run.signature([document.score for document in chain(*chain(*found))]),
         run.log.warnings,
     )
 
@@ -160,7 +178,13 @@ def error_profile(
 
 
 def _only_in(
-    documents: Sequence[DocumentErrors], others: Sequence[DocumentErrors]
+    runs: Sequence[Sequence[DocumentErrors]], others: Sequence[Sequence[DocumentErrors]]
 ) -> list[LocatedError]:
-    pairs = zip(documents, others, strict=True)
-    return [a.errors[key] for a, b in pairs for key in a.errors if key not in b.errors]
+    """Return the errors that all of `runs` make, and none of `others`."""
+    return [
+        error
+        for at, document in enumerate(runs[0])
+        for key, error in document.errors.items()
+        if all(key in documents[at].errors for documents in runs)
+        and not any(key in documents[at].errors for documents in others)
+    ]

@@ -1,6 +1,6 @@
 """The commands `errors`, `mentions` and `ablate`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, TypeVar
 
@@ -13,8 +13,9 @@ from ..analysis.errors import find_errors
 from ..analysis.mentions import count_mentions
 from ..evaluation.evaluator import Evaluator
 from ..evaluation.experiment import settings_for
+from ..evaluation.system_specs import RunnableSystem, parse_specs
 from ..pipeline.settings import RunSettings
-from ..plugins.systems import resolver_named, systems_named
+from ..plugins.systems import System, resolver_named, systems_named
 from ..tables.ablation import ablation_tables
 from ..tables.errors import errors_tables
 from ..tables.mentions import mentions_tables
@@ -37,26 +38,45 @@ def errors(
 ) -> None:
     """Count a system's errors by type, with what each type costs.
 
-    With two systems, also show what the second fixed and what it broke.
+    With two systems, also show what the second fixed and what it broke. A pattern with a star
+    names several runs of one system.
 
     \b
-    Example:
+    Examples:
       harness errors sieve --corpus gum-dev
+      harness errors 'mine=runs/seed-*.conllu' --corpus gum-dev
     """
 
     if len(names) > 2:
         raise InputError("give one system, or two to see what the second changed.")
-    analyses = _analyse(corpora, settings, lambda run: find_errors(run, systems_named(names)))
+    # `_analyse` takes the corpora in this order.
+    systems = _runs_by_corpus(names, list(named_corpora(corpora)))
+    analyses = _analyse(corpora, settings, lambda run: find_errors(run, next(systems)))
     tables = _stack(analyses, corpora, lambda analysis: errors_tables(analysis, examples))
     records = (
         ({"corpus": corpus} if len(analyses) > 1 else {})
         | {"system": profile.system, **error.to_dict()}
         for corpus, analysis in analyses.items()
-        for profile in analysis.profiles
+        for system in analysis.profiles
+        for profile in system.runs or [system]
         for error in profile.errors
     )
     fields = {**tables.records(), "all_errors": list(records)} if format == "json" else None
     show(tables, format, fields)
+
+
+def _runs_by_corpus(
+    names: Sequence[str], corpora: Sequence[str]
+) -> Iterator[list[tuple[str, list[System]]]]:
+    """Yield, for each corpus, each system's name with its runs."""
+    systems = []
+    for system in parse_specs(names, corpora):
+        if not isinstance(system, RunnableSystem):
+            cause = f"{system.name} is a stored run, which has only counts."
+            raise InputError(f"{cause} Give its predictions.")
+        systems.append(system)
+    for at in range(len(corpora)):
+        yield [(system.name, [run[at] for run in system.systems]) for system in systems]
 
 
 @options.with_evaluation_settings

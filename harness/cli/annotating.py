@@ -58,7 +58,7 @@ def diff(
 
     scoring = replace(settings.scoring, match=settings.scoring.match or "exact", singletons=True)
     with open_evaluator(first, replace(settings, scoring=scoring)) as run:
-        analysis = find_errors(run, [Predictions(second)], links=True)
+        analysis = find_errors(run, [(second, [Predictions(second)])], links=True)
     records = [
         error.to_dict() | {"type": difference_of(error)} for error in in_text_order(analysis)
     ]

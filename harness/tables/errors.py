@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from scorer import error_types
 from scorer.error_types import ERROR_TYPES
@@ -36,6 +37,8 @@ def errors_tables(analysis: CorpusErrors, examples: int) -> TableSet:
 
 
 def profile_table(profile: ErrorProfile, name: str = "errors") -> Table:
+    if profile.runs:
+        return _runs_table(profile, name)
     counts = Counter((kind, e.mention_type) for e in profile.errors for kind in (e.type, ALL))
     rows = []
     for kind, gain in profile.gains.items():
@@ -44,6 +47,24 @@ def profile_table(profile: ErrorProfile, name: str = "errors") -> Table:
     columns = [_TYPE, *count_columns("count", *MENTION_TYPES), Column("gain", "gain", "difference")]
     title = f"Errors of {profile.system}, whose CoNLL is {100 * profile.conll:.2f}"
     return Table(name, columns, rows, title)
+
+
+def _runs_table(profile: ErrorProfile, name: str) -> Table:
+    def count(kind: str, errors: Sequence[LocatedError]) -> int:
+        return sum(kind in (error.type, ALL) for error in errors)
+
+    rows = []
+    for kind, gain in profile.gains.items():
+        counts = [count(kind, run.errors) for run in profile.runs]
+        spread = round(fmean(counts), 1), min(counts), max(counts)
+        rows.append([kind, *spread, count(kind, profile.errors), gain])
+    columns = [_TYPE, *count_columns("mean", "fewest", "most")]
+    columns += [
+        Column("shared", "in every run", "count"),
+        Column("gain", "mean gain", "difference"),
+    ]
+    title = f"Errors of {profile.system}, whose mean CoNLL over {len(profile.runs)} runs is"
+    return Table(name, columns, rows, f"{title} {100 * profile.conll:.2f}")
 
 
 def _changes(title: str, groups: Mapping[str, Sequence[LocatedError]]) -> Table:

@@ -86,12 +86,15 @@ def read_documents(
     """Yield the documents of a file, or of a folder of one-document files.
 
     `is_key` chooses between the gold and the predictions of a file that holds both. The files of
-    a `WholeFolder` may hold any number of documents. `needs_clusters` is as in `InputFile`.
+    a response, which may be shards, or of a `WholeFolder` may hold any number of documents.
+    `needs_clusters` is as in `InputFile`.
     """
     read = partial(_documents, log=log, format=format, is_key=is_key, needs_clusters=needs_clusters)
     if is_folder(path):
         files = files_in(path, log)
-        documents = chain.from_iterable(_in_folder(path, file, read(file)) for file in files)
+        documents = chain.from_iterable(
+            _in_folder(path, file, read(file), is_key) for file in files
+        )
         yield from check_documents(documents, display_name(path), log)
     else:
         yield from check_documents(read(path), display_name(path), log)
@@ -106,13 +109,15 @@ def _documents(
     return FORMATS[format].read(file)
 
 
-def _in_folder(folder: FilePath, path: Path, documents: Iterable[Document]) -> list[Document]:
+def _in_folder(
+    folder: FilePath, path: Path, documents: Iterable[Document], is_key: bool
+) -> Iterable[Document]:
     documents = iter(documents)
     found = list(islice(documents, 2))
     if not found:
         raise empty_file(str(path))
-    if len(found) > 1 and isinstance(folder, WholeFolder):
-        return [*found, *documents]
+    if len(found) > 1 and (isinstance(folder, WholeFolder) or not is_key):
+        return chain(found, documents)
     if len(found) > 1:
         cause = "a folder is one corpus only if each file holds one document. Name the files."
         raise InputError(cause, found[1].place)

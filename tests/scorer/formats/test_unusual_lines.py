@@ -88,7 +88,7 @@ def test_a_folders_file_is_refused_at_its_second_document_and_read_no_further(wr
     text = "".join(f"# newdoc id = {id}\n{row(1, 'w')}\n" for id in "ab")
     path = write("in/a.conllu", f"{text}# newdoc id = c\nbroken\n")
     with pytest.raises(scorer.InputError, match="each file holds one document") as raised:
-        list(scorer.read(path.parent))
+        list(scorer.read(path.parent, gold=True))
     assert raised.value.place.document == "b"
 
 
