@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import Mention
 from ..neural.features import IMPOSSIBLE, Array, equal_parts
+from ..neural.memory import trim_heap
 from ..progress import tracked
 from . import candidates, pair_features
 from .candidates import BoundaryFeatures, Spans
@@ -91,6 +92,7 @@ class MentionScorer:
                     memory.add(scored)
             is_kept = memory.worth_keeping(known[0].tolist())
             known = [array[is_kept] for array in known]
+            trim_heap(len(tokens))
         return memory.mentions
 
     def _candidates(
