@@ -3,8 +3,9 @@
 import io
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from .document import Annotation, Chunk, Document, Node, decimal_of, empty_node, is_empty
 from .formats import conllu, conllu_writer
@@ -68,8 +69,14 @@ class Conversion:
             raise InputError(f"format is {self.format!r}. Choose from {', '.join(WRITABLE)}.")
 
         def fitted(unfitted: Iterable[Document]) -> Iterator[Document]:
+            if Holds.TOPICS not in format.holds:
+                unfitted = _counting_shared_ids(unfitted, losses)
+            if self.heads_only:
+                unfitted = (self._reduced(d, _heads(d, losses), losses) for d in unfitted)
+            if self.drop_singletons:
+                unfitted = (self._reduced(d, kept, losses) for d, kept in _non_singletons(unfitted))
             for document in unfitted:
-                yield fit(self._reduced(document, losses), format, losses)
+                yield fit(document, format, losses)
             # Warn before the writer finishes, so that under --strict no file is left.
             if listed := ", ".join(f"{what} ({count:,})" for what, count in (+losses).items()):
                 place = Place("<stdout>" if path == STDIN else os.fspath(path))
@@ -77,19 +84,36 @@ class Conversion:
 
         format.write(fitted(documents), path)
 
-    def _reduced(self, document: Document, losses: Losses) -> Document:
-        annotations = document.annotations
-        if self.heads_only:
-            annotations = distinct((_reduce_to_head(a, document) for a in annotations), losses)
-        if self.drop_singletons:
-            sizes = Counter(annotation.entity for annotation in annotations)
-            annotations = [a for a in annotations if sizes[a.entity] > 1]
-        reduced = replace(document, annotations=annotations)
-        keeps_links = Holds.ENTITY_LINKS in FORMATS[self.format].holds
-        if keeps_links and annotations is not document.annotations:
-            dropped = len(reduced.entity_links) - len(intact_links(reduced))
-            losses["links of dropped entities"] += dropped
+    def _reduced(self, document: Document, kept: Sequence[Annotation], losses: Losses) -> Document:
+        reduced = replace(document, annotations=kept)
+        if Holds.ENTITY_LINKS in FORMATS[self.format].holds:
+            intact = intact_links(reduced)
+            losses["links of dropped entities"] += len(intact_links(document)) - len(intact)
         return reduced
+
+
+def _counting_shared_ids(documents: Iterable[Document], losses: Losses) -> Iterator[Document]:
+    """Count the links between documents that CorefUD's ids make without any topic."""
+    seen: set[str] = set()
+    for document in documents:
+        has_eids = document.format == CONLLU and "eid" in document.entity_fields.split("-")
+        if has_eids and not document.topics:
+            losses["entity ids of earlier documents"] += len(seen.intersection(document.entity_ids))
+            seen.update(document.entity_ids)
+        yield document
+
+
+def _non_singletons(documents: Iterable[Document]) -> Iterator[tuple[Document, list[Annotation]]]:
+    """Yield each document with the mentions to keep. Those with topics share their entities."""
+    for has_topics, run in groupby(documents, lambda document: bool(document.topics)):
+        for pool in [list(run)] if has_topics else ([document] for document in run):
+            sizes = Counter(a.entity for document in pool for a in document.annotations)
+            for document in pool:
+                yield document, [a for a in document.annotations if sizes[a.entity] > 1]
+
+
+def _heads(document: Document, losses: Losses) -> list[Annotation]:
+    return distinct((_reduce_to_head(a, document) for a in document.annotations), losses)
 
 
 def _reduce_to_head(annotation: Annotation, document: Document) -> Annotation:

@@ -5,6 +5,7 @@ from collections import Counter
 from .document import SPLIT_ANTECEDENT, Document
 from .fingerprint import key_digest, short_hash
 from .formats.names import UNIVERSAL_ANAPHORA
+from .formats.table import NAMING_ENTITIES
 from .links import scored_layer
 from .problems import InputError
 from .settings import Settings
@@ -16,6 +17,7 @@ _NOTES = {
     "scores the links between documents too.",
     "local ids": "The key's global.Entity calls its ids GRP, which hold only within a document. "
     "Here, mentions with the same id are one entity in all documents.",
+    "no ids": "The key's format gives entities no ids, so none of them spans documents.",
     "no deixis": "The key has no discourse deixis, so there is nothing to recall.",
 }
 
@@ -38,6 +40,7 @@ class KeyRecord:
         groups = {link.anaphor for link in key.entity_links if link.kind == SPLIT_ANTECEDENT}
         self._counts.update(groups=len(groups), deixis=len(key.deixis), topics=len(key.topics))
         self._counts["local ids"] += "GRP" in key.entity_fields.split("-")
+        self._counts["no ids"] += key.format not in NAMING_ENTITIES
         self._topics.update(topic for _, topic in key.topics)
         return key
 
@@ -61,6 +64,7 @@ class KeyRecord:
             "deixis": counts["deixis"] and not settings.deixis,
             "topics": counts["topics"] > len(self._topics) and not settings.across_documents,
             "local ids": counts["local ids"] and settings.across_documents,
+            "no ids": counts["no ids"] and settings.across_documents,
             "no deixis": settings.deixis and not counts["deixis"],
         }
         return [note.format(counts[kind]) for kind, note in _NOTES.items() if applies[kind]]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .document import Annotation, Dependency, Document, EntityLink, Node, Sentence, sentences_of
+from .formats.table import NAMING_ENTITIES
 from .links import Nodes, located_links
 from .problems import InputError, Place
 from .settings import Across
@@ -87,12 +88,7 @@ def _pool(name: str, parts: Iterable[_Part], documents: Sequence[Document]) -> D
         entity_links=[link for view in views for link in view.links()],
         deixis=[annotation for v in views for annotation in v.mentions(v.document.deixis)],
         deixis_links=[link for document in originals for link in document.deixis_links],
-        non_referring=[
-            # These ids need only be distinct within a document.
-            annotation._replace(entity=view.local_id(annotation.entity))
-            for view in views
-            for annotation in view.mentions(view.document.non_referring)
-        ],
+        non_referring=[mention for v in views for mention in v.mentions(v.document.non_referring)],
     )
 
 
@@ -111,6 +107,7 @@ class _View:
         self.document, self.start, self.end = document, start, end
         self._name, self._shift = document.id or f"#{index + 1}", shift
         self._non_referring = {annotation.entity for annotation in document.non_referring}
+        self._has_ids = document.format in NAMING_ENTITIES
 
     def _holds(self, node: Node) -> bool:
         # An empty node that opens a sentence lies half a word before it.
@@ -120,8 +117,10 @@ class _View:
         shift = self._shift
         return tuple([node + shift for node in nodes])
 
-    def local_id(self, entity: str) -> str:
-        return f"{self._name}/{entity}" if entity in self._non_referring else entity
+    def _pooled_id(self, entity: str) -> str:
+        """Keep a mere number in a list, or a non-referring expression, within its document."""
+        is_shared = self._has_ids and entity not in self._non_referring
+        return entity if is_shared else f"{self._name}/{entity}"
 
     def sentences(self) -> Iterator[Sentence]:
         """Yield the sentences, each with an id that names its document."""
@@ -141,7 +140,8 @@ class _View:
                 raise InputError(cause, self.document.place.at(line))
             head = None if head is None else head + self._shift
             minimal = minimal and self._moved(minimal)
-            yield Annotation(entity, self._moved(nodes), head, line, type, bracket, minimal)
+            entity, nodes = self._pooled_id(entity), self._moved(nodes)
+            yield Annotation(entity, nodes, head, line, type, bracket, minimal)
 
     def empty_nodes(self) -> Iterator[tuple[Node, frozenset[Dependency]]]:
         for node, parents in (self.document.empty_nodes or {}).items():
@@ -159,8 +159,8 @@ class _View:
             link = given if given.anaphor_nodes else located.get(given[:5], given)
             if not link.anaphor_nodes or self._holds(link.anaphor_nodes[0]):
                 yield link._replace(
-                    antecedent=self.local_id(link.antecedent),
-                    anaphor=self.local_id(link.anaphor),
+                    antecedent=self._pooled_id(link.antecedent),
+                    anaphor=self._pooled_id(link.anaphor),
                     antecedent_nodes=self._moved(link.antecedent_nodes),
                     anaphor_nodes=self._moved(link.anaphor_nodes),
                 )

@@ -236,6 +236,7 @@ FORMATS = [
         write=text_writer(lambda document, number: write(document, document.id or str(number))),
         holds=Holds.DOCUMENT_IDS | Holds.SENTENCES | _SPEAKERS | Holds.TAGS | Holds.OTHER_COLUMNS,
         alters=_spaces,
+        names_entities=True,
         shares_extensions=True,
         in_columns=True,
     )

@@ -128,6 +128,7 @@ FORMATS = [
         write=text_writer(as_conllu, conllu_writer.concatenate),
         holds=~(Holds.CROSSING | Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS | Holds.OTHER_ANAPHORA),
         alters=_alterations,
+        names_entities=True,
         shares_extensions=True,
         in_columns=True,
         resembles=re.compile("[0-9]").match,

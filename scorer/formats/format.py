@@ -98,6 +98,8 @@ class Format(NamedTuple):
     companions: tuple[str, ...] = ()
     # How each of its files starts, if unrelated files often have its extension.
     header: re.Pattern[str] | None = None
+    # Its files give entities ids, which may hold across documents. Other formats only list them.
+    names_entities: bool = False
     # Its writer is given a folder, in which it names the files itself.
     writes_folder: bool = False
     # Counts, by kind, what its writer changes in a document although `holds` covers it.

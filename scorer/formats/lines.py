@@ -26,6 +26,7 @@ COMPRESSIONS = {
     ".xz": ("lzma", b"\xfd7zXZ\0"),
     ".bz2": ("bz2", b"BZh"),
 }
+_ZIP_START = b"PK\3\4"
 _BZIP_BLOCK_STARTS = (b"1AY&SY", b"\x17rE8P\x90")
 
 
@@ -75,6 +76,9 @@ def _open(path: FilePath, stack: ExitStack) -> tuple[io.TextIOWrapper, int]:
     raw = stack.enter_context(open(source, "rb", closefd=path != STDIN))  # noqa: SIM115
     note_input(raw.fileno())
     stream, max_size, start = raw, sys.maxsize, raw.peek(10)
+    if start.startswith(_ZIP_START):
+        cause = "this is a zip archive, or an office document. Unpack it, or save it as plain text."
+        raise InputError(cause, Place(display_name(path)))
     module = next((name for name, magic in COMPRESSIONS.values() if start.startswith(magic)), None)
     # Plain text may begin with "BZh" too, so check the bytes that follow.
     if module and (module != "bz2" or start[4:10] in _BZIP_BLOCK_STARTS):

@@ -57,5 +57,9 @@ def _is_scico(record: Record) -> bool:
 
 
 FORMATS = [
-    Format(SCICO, Dialect("mentions", _documents, ("mentions",), _is_scico, seeks_field=False))
+    Format(
+        SCICO,
+        Dialect("mentions", _documents, ("mentions",), _is_scico, seeks_field=False),
+        names_entities=True,
+    )
 ]

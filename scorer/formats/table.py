@@ -37,6 +37,7 @@ def _load() -> list[Format]:
 FORMATS = {format.name: format for format in _load()}
 WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
 BY_CHARACTERS = {name for name, format in FORMATS.items() if format.by_characters}
+NAMING_ENTITIES = {name for name, format in FORMATS.items() if format.names_entities}
 SPLIT_TEXT = {name for name, format in FORMATS.items() if format.splits_text}
 
 

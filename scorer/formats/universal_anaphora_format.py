@@ -174,6 +174,7 @@ FORMATS = [
         write=text_writer(_render, _with_header),
         holds=~(Holds.WORD_SPEAKERS | Holds.OTHER_COLUMNS),
         alters=_alterations,
+        names_entities=True,
         in_columns=True,
     )
 ]

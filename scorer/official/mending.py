@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from ..document import DEFAULT_FIELDS, SPLIT_ANTECEDENT, Annotation, Document, EntityLink
 from ..formats.conllu_format import intact_links
+from ..formats.conllu_writer import as_field
 from ..formats.fitting import distinct, head_of
 from ..formats.losses import Losses
+from ..formats.table import NAMING_ENTITIES
 from .validator_rules import ENTITY_TYPES, crosses, is_valid_header
 
 # The types of ACE, which LitBank and BookNLP use.
@@ -23,6 +25,7 @@ class Mender:
     def __init__(self, losses: Losses) -> None:
         self._losses = losses
         self._fields: list[str] = []
+        self._given_ids: set[str] = set()
         self._used_ids: set[str] = set()
 
     def mended(self, response: Document, key: Document, number: int) -> Document:
@@ -37,7 +40,7 @@ class Mender:
         placed = (self._in_one_sentence(self._with_head(a, key), key) for a in response.annotations)
         kept = self._without_crossing(distinct(placed, self._losses), key)
         response = replace(response, annotations=kept)
-        ids, types = self._ids(response, number), self._types(response, key)
+        ids, types = self._ids(response, key, number), self._types(response, key)
         identities: dict[str, str] = {}
         annotations = []
         for mention in kept:
@@ -83,14 +86,20 @@ class Mender:
                 kept.append(mention)
         return kept
 
-    def _ids(self, response: Document, number: int) -> Mapping[str, str]:
-        """Keep a document's CorefUD ids if no earlier document has any of them."""
+    def _ids(self, response: Document, key: Document, number: int) -> Mapping[str, str]:
+        """Keep a document's CorefUD ids if no earlier document has any of them.
+
+        A key with topics is for scoring across documents, where a shared id is a link.
+        """
         old = new = response.entity_ids
+        if key.topics and response.format in NAMING_ENTITIES:
+            return {id: id if _PLAIN_ID.fullmatch(id) else as_field(id) for id in old}
         has_eids = "eid" in response.entity_fields.split("-") and any(
             a.bracket for a in response.annotations
         )
-        if has_eids:
-            self._losses["entity ids of earlier documents"] += len(self._used_ids & set(old))
+        if has_eids or response.topics:
+            self._losses["entity ids of earlier documents"] += len(self._given_ids & set(old))
+            self._given_ids.update(old)
         is_usable, prefix = has_eids and all(map(_PLAIN_ID.fullmatch, old)), f"d{number}"
         while not is_usable or not self._used_ids.isdisjoint(new):
             new = [f"{prefix}.e{at}" for at in range(1, len(old) + 1)]
