@@ -11,6 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from scorer.files import atomic_write
+
 from ..neural.devices import device, tensor
 from ..neural.features import Array, equal_parts
 from ..neural.training import Scores, TrainingConfig, fit, with_progress
@@ -60,7 +62,7 @@ def _embed(
     numbers = {name: number for number, name in enumerate(names)}
     segments = [segment for segment in dataset.segments if segment.document in dataset.types]
     labels: list[int] = []
-    with path.open("wb") as file:
+    with atomic_write(path) as file:
         for number, start, end in with_progress(segments, "reading entity types"):
             encoded, tokens, gold = dataset[number]
             spans, entities = spans_in_segment(gold, start, end)

@@ -145,6 +145,9 @@ class SameFormNetworks:
     def embed_mentions(self, words, spans, mentions):
         return mentions["form"][:, None]
 
+    def score_types(self, embeddings):
+        return np.zeros((len(embeddings), 0))
+
     def score_coarse(self, embeddings, mentions, features):
         scores = np.where(embeddings == embeddings.T, 2.0, -2.0)
         scores = np.where(np.tri(len(scores), k=-1), scores, IMPOSSIBLE)[-len(features) :]
