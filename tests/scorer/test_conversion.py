@@ -60,7 +60,7 @@ def test_real_corpora(tmp_path, caplog, name, format):
 @settings(max_examples=40)
 @given(document=documents())
 def test_generated_documents(tmp_path_factory, format, onto_key, document):
-    back, lost = there_and_back([document], tmp_path_factory.getbasetemp(), format, onto_key)
+    back, lost = there_and_back([document], tmp_path_factory.mktemp("trip"), format, onto_key)
     (found,) = scorer.read(back)
     assert found.forms == document.forms
     if not re.search("zero m|gaps|cross|another's span|zero heads|head's sentence", lost):
