@@ -91,10 +91,20 @@ class Linker:
         self._scores: dict[Mention, float] = {}
         self._sureness = [1.0] * len(mentions)
         for tie in ties:
-            self._tie(tie)
+            self._tie(self._with_networks_say(tie) if tie.rule == NAME else tie)
         for index in range(len(mentions)):
             if index not in self._skipped:
                 self._resolve(index)
+
+    def _with_networks_say(self, tie: Tie) -> Tie:
+        """Average a name's tie with the network's probability for that bearer's earlier names."""
+        scored, bearers = self._mentions[self._index[tie.mention]], self._identities.bearers
+        pairs = zip(scored.antecedents, scored.probabilities[0, 1:].tolist(), strict=True)
+        bearer = bearers[tie.mention]
+        agreed = sum(
+            p for at, p in pairs if p and bearers.get(self._mentions[at].mention) is bearer
+        )
+        return tie._replace(probability=(tie.probability + agreed) / 2)
 
     def _tie(self, tie: Tie) -> None:
         index, anchor = self._index[tie.mention], self._index[tie.anchor]
@@ -158,12 +168,9 @@ class Linker:
     def _record(self, index: int, choice: _Choice, chosen: Entity | None) -> None:
         mention, entity = self._mentions[index].mention, self._entity_of[index]
         for tie in self._ties.get(index, ()):
-            if tie.rule != NAME:
+            # Where the network agrees with the rule for names, its reasons say more.
+            if tie.rule != NAME or chosen is not entity:
                 self._link(Link(mention, tie.anchor, tie.rule, tie.reason), tie.probability)
-            elif chosen is not entity:
-                # The network does not agree with the rule, and has half of the say.
-                probability = (tie.probability + choice.chances.get(entity, 0)) / 2
-                self._link(Link(mention, tie.anchor, tie.rule, tie.reason), probability)
         if chosen and (chosen is not entity or mention not in self._scores):
             antecedent, features = choice.likeliest_in(chosen)
             reason = reason_for(choice.ablations(chosen), features)

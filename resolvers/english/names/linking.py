@@ -68,6 +68,8 @@ def refusal(bearers: Collection[Bearer], others: Collection[Bearer], is_stated: 
     `is_stated` means that the text introduces one as the other, as an apposition does.
     """
     pairs = list(product(bearers, others))
+    if any(bearer is other for bearer, other in pairs):
+        return ""
     for bearer, other in pairs:
         if conflict := bearer.conflict(other):
             return f"{other.text} is not {bearer.text}: {conflict}"

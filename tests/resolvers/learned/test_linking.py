@@ -60,7 +60,13 @@ def test_a_name_that_the_network_misses_is_linked_with_a_lower_probability():
     found = Decoded([does("Ada")] * 3, {1: {0: 0.8}})
     assert [link.rule for link in found.resolution.links] == ["learned", "name"]
     assert list(found.resolution.scores.values()) == [0.8, 0.475]
-    assert Decoded([does("Ada")] * 2, {}, threshold=0.96).entities == [[0], [1]]
+    assert Decoded([does("Ada")] * 2, {}, threshold=0.5).entities == [[0], [1]]
+
+
+def test_under_a_threshold_the_network_can_still_join_a_frequent_name_to_itself():
+    text = map(does, ["Ada", "she"] * 4)
+    found = Decoded(text, {number: {number - 1: 0.95} for number in range(1, 8)}, threshold=0.9)
+    assert len(found.entities) == 1
 
 
 def test_most_pronouns_settle_a_names_gender_whichever_comes_first():

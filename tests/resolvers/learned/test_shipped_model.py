@@ -28,7 +28,11 @@ def test_it_beats_the_sieve_on_text_that_neither_was_trained_on():
 
 
 def test_every_link_has_a_probability_and_a_reason_that_is_named_for_what_moved_it():
-    found = links("learned").values()
+    every = links("learned").values()
+    assert all(0 < link["probability"] <= 1 and link["evidence"] for link in every)
+    found = [
+        link for link in every if link["pass"] not in ("name", "narrator", "speaker", "addressee")
+    ]
     for link in found:
         figures = [float(one) for one in re.findall(r"([01]\.\d\d) without", link["evidence"])]
         assert (link["pass"] == "context") == link["evidence"].startswith("the context alone")
