@@ -19,7 +19,7 @@ _QUANTIFIERS = (
     (word_lists.QUANTIFIERS - _PLURAL_ARTICLES)
     | word_lists.PERSONAL_INDEFINITES
     | word_lists.IMPERSONAL_INDEFINITES
-    | word_lists.words("none most more fewer less such")
+    | word_lists.words("not hardly none most more fewer less such")
 )
 _EMPTY_NOUNS = word_lists.QUANTITY_NOUNS | word_lists.words(
     "one ones other others thing things number majority half percent % rest"
@@ -66,6 +66,12 @@ def phrases_of(
     return [phrase for phrase in phrases if phrase.is_proper or not is_bound]
 
 
+def needs_definite_article(document: Document, word: Word) -> bool:
+    """Return whether this is the article of a group's later member, as in *a cat and a dog*."""
+    is_article = word.form in _ARTICLES | _PLURAL_ARTICLES and word.deprel in ("det", "amod")
+    return is_article and document.words[word.parent].deprel == "conj"
+
+
 def _is_quantified(document: Document, mention: Mention) -> bool:
     head = document.head_of(mention)
     modifiers = dependents(document, head, "det", "amod")
@@ -100,8 +106,6 @@ def _phrase(document: Document, name: Name, mention: Mention) -> Phrase | None:
         # In *she is a doctor*, it says what she is and not who.
         return None
     elif is_group:
-        if any(word.form.lower() in _ARTICLES | _PLURAL_ARTICLES for word in words[1:]):
-            return None
         if first in _ARTICLES | _PLURAL_ARTICLES:
             words, article = words[1:], "the"
     elif first in _ARTICLES or (first in _PLURAL_ARTICLES and plural):

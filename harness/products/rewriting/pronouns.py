@@ -30,7 +30,9 @@ _TAKE_EVENTS = words(
     "suspect predict foresee imagine swear bet face help"
 )
 _SAID_OF_EVENTS = words("happen surprise shock astonish amaze seem follow depend matter")
-_CLOCK_AND_WEATHER = words("o'clock dark cold hot warm freezing chilly dawn dusk")
+_CLOCK_AND_WEATHER = words(
+    "o'clock half quarter minute late dawn dusk dark cold hot warm freezing chilly rain snow"
+)
 # A pronoun in an address, a compound or a pair of forms, as in *example.it*, *he-man* and *s/he*.
 _JOINED_BEFORE = re.compile(r"(/ ?|[@#=\\]|\w[-._)(]|\w)$")
 _JOINED_AFTER = re.compile(r" ?/|[@=\\]|[-._(]\w|\w")
@@ -138,7 +140,8 @@ def _is_dummy_or_event(document: Document, word: Word) -> bool:
         bool(dependent(document, head, "cop"))
         and (head.upos == "PRON" or any(clause.deprel == "acl:relcl" for clause in clauses))
     )
-    is_time = head.upos == "NUM" or head.lemma in _CLOCK_AND_WEATHER
+    predicate = dependent(document, head, "xcomp") or head
+    is_time = predicate.upos == "NUM" or predicate.lemma in _CLOCK_AND_WEATHER
     return is_cleft or is_time or head.lemma in _SAID_OF_EVENTS
 
 
@@ -174,7 +177,7 @@ def full_verb(document: Document, pronoun: Word) -> str | None:
     if _CONTRACTIONS[form] or clitic.upos == "_":
         return _CONTRACTIONS[form]
     later = (document.words[at] for at in range(clitic.position + 1, len(document.words)))
-    verb = next((w for w in later if w.upos not in ("ADV", "PART") or w.lemma == "better"), clitic)
+    verb = next((w for w in later if w.upos not in ("ADV", "PART") or w.form == "better"), clitic)
     is_participle = verb.xpos in ("VBN", "VBD") or verb.feats.get("Tense") == "Past"
     if form == "'d":
         return "had" if is_participle or verb.form == "better" else "would"

@@ -14,7 +14,7 @@ from scorer.document import Entity
 from ...pipeline.inputs import PreparedDocument
 from ...plugins.output import Output, Speech
 from ..sureness import sureness_of
-from .phrases import Phrase, phrases_of
+from .phrases import Phrase, needs_definite_article, phrases_of
 from .pronouns import follows_a_word, form_at, full_verb, has_contraction, is_possessive, must_stay
 
 # Chosen on GUM dev. See docs/rewriting.md.
@@ -251,6 +251,8 @@ class Rewriter:
             text = "" if span == previous else document.text[start:end]
             if previous is None and self._has_capital_by_position(word):
                 text = text[:1].lower() + text[1:]
+            elif needs_definite_article(document, word):
+                text = "the"
             previous = span
             is_last = word.position + 1 == len(document.forms)
             is_spaced = not is_last and end < document.offsets[word.position + 1][0]
