@@ -226,7 +226,8 @@ class Rewriter:
 
     def _spell(self, phrase: Phrase, place: int, is_nested: bool) -> Wording | None:
         """Return the phrase with names for the pronouns in it, or None if one has no name."""
-        pieces, claims = [phrase.article + " "] if phrase.article else [], []
+        pieces = [phrase.article + " "] if phrase.article else []
+        claims: list[tuple[Mention, Mention]] = []
         for word, text in self._written(phrase):
             alone = Mention((word.position,), word.position)
             pronoun = pronoun_of(self._document, alone)
