@@ -22,7 +22,7 @@ ENTRY_POINT_GROUP = "coref_harness.resolvers"
 VOTE = "vote"
 _HASH_DIGITS = 12
 _NEED_SETUP = ("command", "learned", "llm", VOTE)
-_NOT_RESOLVERS = ("contract", "english", "metered", "neural")
+_NOT_RESOLVERS = ("contract", "english", "metered", "neural", "progress", "two_stage")
 # The folders of `.py` resolvers that were added to the import path.
 _sibling_folders: set[str] = set()
 

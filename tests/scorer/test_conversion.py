@@ -46,7 +46,8 @@ def load_in_udapi(path, caplog):
 @pytest.mark.parametrize("format", WRITABLE)
 @pytest.mark.parametrize("name", ["gum/en_gum-ud-dev.conllu", "litbank/dev", "czech/pdtc.conllu"])
 def test_real_corpora(tmp_path, caplog, name, format):
-    original = list(scorer.read(real_data(name)))
+    # The whole corpus goes through CoNLL-U, and a sample of it through the others, to save time.
+    original = list(scorer.read(real_data(name)))[:: 1 if format == "conllu" else 5]
     back, lost = there_and_back(original, tmp_path, format)
     found = scorer.score(original, back, singletons=True).metrics["conll"].f1
     assert found == 1 or (

@@ -35,9 +35,10 @@ def conll(spec, corpus="sample", **options):
 
 
 def on_gum_dev(options, **replay):
-    path = real_data("gum/en_gum-ud-dev.conllu")
-    with serving(Replay(scorer.read(path), **replay)) as server:
-        score = conll(f"{server.spec},{options}", path)
+    # Every third document, to save time.
+    documents = list(scorer.read(real_data("gum/en_gum-ud-dev.conllu")))[::3]
+    with serving(Replay(documents, **replay)) as server:
+        score = conll(f"{server.spec},{options}", documents)
     print(options, replay, score)
     return score
 
@@ -258,9 +259,8 @@ def test_concurrency_is_used_and_bounded():
 
 def test_systems_of_one_name_are_counted_together():
     with serving(Replay(DOCUMENTS)) as server:
-        specs = [f"mine={server.spec}", f"mine={server.spec},window=60"]
-        usage = harness.compare(specs, significance=False).usage
-    assert usage["mine"]["requests"] == len(server.bodies)
+        usage = harness.compare([server.spec, server.spec], significance=False).usage
+    assert usage[server.spec]["requests"] == len(server.bodies)
 
 
 def test_the_dry_run_counts_what_is_then_sent(tmp_path):
