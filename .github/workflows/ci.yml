@@ -32,7 +32,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: pip install '.[test]'
-      - run: pytest -n auto
+      - run: pytest -n auto --dist loadfile
       - name: Run the installed package outside the checkout
         working-directory: ${{ runner.temp }}
         run: harness compare sieve recency
@@ -58,7 +58,7 @@ jobs:
       - run: mypy
       - run: mkdocs build --strict
       - run: python scripts/fetch_test_data.py
-      - run: pytest -n auto
+      - run: pytest -n auto --dist loadfile
       - run: harness check --jobs 2
         env:
           HARNESS_DATA: test-data/gum
