@@ -2,13 +2,13 @@
 
     python scripts/build_models.py DATA_FOLDER [NAME]... [--work FOLDER]
 
-Without a name, it builds the shipped models: parser, gum and litbank. `gum-types` trains only
-gum's entity types. `trials` runs every trial, and a trial's name runs that one. Trials leave the
-shipped models alone, and end with a table of their scores on dev.
+Without a name, it builds the shipped models: parser, gum, litbank, large and fast. `gum-types`
+trains only gum's entity types, and `taught` has `large` label the text that others learn from.
+`trials` runs every trial, and a trial's name runs that one. Trials leave the shipped models alone,
+and end with a table of their scores on dev.
 
 After an interruption, the same command resumes, and finished trials are not repeated.
-docs/development.md says what the data folder holds. The resolvers are trained on the parser's
-trees.
+docs/development.md says what the data folder holds.
 """
 
 import gzip
@@ -23,115 +23,141 @@ from pathlib import Path
 from typing import NamedTuple
 
 import scorer
+from resolvers.fast import card as exported
 from resolvers.neural import SHIPPED
 from scorer.files import new_folder
 
 # The texts of these genres are for non-commercial use only.
 NON_COMMERCIAL_GENRES = ("whow", "fiction", "essay", "letter", "podcast")
-SHIPPED_MODELS = ("parser", "gum", "litbank")
+SHIPPED_MODELS = ("parser", "gum", "litbank", "large", "fast")
+# One unlabelled text in this many is used. On one core, `large` labels 60 words a second.
+UNLABELLED_STEP = 25
 
 
-class Trial(NamedTuple):
-    """A change to the way that `gum` is trained."""
+class Recipe(NamedTuple):
+    """How a resolver in GUM's scheme is trained."""
 
-    options: str = ""
-    all_of_litbank: bool = False
-    # The trial whose model labels the unlabelled text.
-    teacher: str | None = None
+    resolver: str
+    # GUM's fiction is non-commercial, so one LitBank excerpt in this many supplies dialogue and
+    # narrative.
+    litbank_step: int | None = 3
+    # Whether it first learns from the labels of `large`.
+    is_taught: bool = False
 
 
+RECIPES = {
+    "gum": Recipe("learned"),
+    "large": Recipe("learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6", None),
+    "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=2,epochs=2", is_taught=True),
+}
 TRIALS = {
-    "baseline": Trial(),
-    "seeds": Trial("seeds=3"),
-    "swap": Trial("swap=on"),
-    "all-litbank": Trial(all_of_litbank=True),
-    "adapters": Trial("tune=adapters"),
-    "whole": Trial("tune=whole"),
-    "large": Trial("encoder=FacebookAI/roberta-large,depth=18,seeds=3", all_of_litbank=True),
-    "self-training": Trial(teacher="large"),
-    "small": Trial(
-        "encoder=sentence-transformers/all-MiniLM-L12-v2,depth=8,tune=whole,encoder_rate=0.0002",
-        teacher="large",
-    ),
+    "baseline": RECIPES["gum"],
+    "seeds": Recipe("learned:seeds=3"),
+    "swap": Recipe("learned:swap=on"),
+    "all-litbank": Recipe("learned", litbank_step=1),
+    "adapters": Recipe("learned:tune=adapters"),
+    "whole": Recipe("learned:tune=whole"),
+    "self-training": Recipe("learned", is_taught=True),
 }
 
 
-def prepare(data: Path, corpora: Path) -> None:
-    """Write the parts of the corpora that are used."""
-    for source, name in ("train", "gum-train-open"), ("en_gum-ud-dev", "gum-dev-open"):
-        documents = scorer.read(data / "gum" / f"{source}.conllu")
-        is_open = (d for d in documents if d.genre not in NON_COMMERCIAL_GENRES)
-        scorer.write(is_open, corpora / f"{name}.conllu")
-    # GUM's fiction is non-commercial, so a third of LitBank supplies dialogue and narrative.
-    (fiction := corpora / "litbank-train-third").mkdir()
-    for path in sorted((data / "litbank" / "train").iterdir())[::3]:
-        shutil.copyfile(path, fiction / path.name)
-    (texts := corpora / "unlabelled").mkdir()
-    for path in sorted(data.glob("unlabelled/*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            for number, line in enumerate(lines):
-                name = f"{path.name.partition('.')[0]}-{number}.txt"
-                (texts / name).write_text(json.loads(line)["text"], encoding="utf-8")
+class Builder(NamedTuple):
+    data: Path
+    work: Path
 
+    def harness(self, *arguments: object) -> None:
+        # All the models with one frozen encoder then share one pass of it.
+        environment = {"HARNESS_VECTORS": str(self.work / "vectors"), **os.environ}
+        command = [sys.executable, "-m", "harness", *map(str, arguments)]
+        subprocess.run(command, env=environment, check=True)
 
-def arguments_of(name: str, data: Path, work: Path) -> list[object]:
-    """Return the arguments of `harness train` for a shipped model or a trial."""
-    ewt, litbank, corpora = data / "ewt", data / "litbank", work / "corpora"
-    gum = "--corpus", corpora / "gum-train-open.conllu"
-    gum_dev = "--dev", corpora / "gum-dev-open.conllu"
-    if name == "parser":
-        treebanks = "--corpus", ewt / "train.conllu.gz", *gum, "--dev", ewt / "dev.conllu.gz"
-        return ["parser", *treebanks, "-o", SHIPPED / name]
-    if name == "litbank":
-        return [
-            *("learned:epochs=8", "--corpus", litbank / "train", "--dev", litbank / "dev"),
-            *("--parser", "english", "--match", "exact", "--keep-singletons", "-o", SHIPPED / name),
-        ]
-    if name == "gum-types":
-        return ["learned:types_for=gum", *gum, *gum_dev, "-o", SHIPPED / "gum"]
-    trial = TRIALS["baseline" if name == "gum" else name]
-    fiction = litbank / "train" if trial.all_of_litbank else corpora / "litbank-train-third"
-    arguments: list[object] = [f"learned:other_schemes=on,{trial.options}".rstrip(",")]
-    arguments += [*gum, "--corpus", fiction, *gum_dev, "--parser", "english"]
-    if trial.teacher:
-        arguments += ["--teacher", f"learned:model={work / trial.teacher}"]
-        arguments += ["--unlabelled", corpora / "unlabelled"]
-        arguments += ["--unlabelled", ewt / "train.conllu.gz"]
-    return [*arguments, "-o", (SHIPPED if name == "gum" else work) / name]
+    def open_gum(self, source: str, name: str) -> Path:
+        """Return a file with the documents of one of GUM's that allow commercial use."""
+        if not (path := self.work / f"gum-{name}-open.conllu").exists():
+            documents = scorer.read(self.data / "gum" / f"{source}.conllu")
+            scorer.write((d for d in documents if d.genre not in NON_COMMERCIAL_GENRES), path)
+        return path
 
+    def litbank(self, step: int) -> Path:
+        if not (folder := self.work / f"litbank-train-1-in-{step}").exists():
+            with new_folder(folder) as draft:
+                for path in sorted((self.data / "litbank" / "train").iterdir())[::step]:
+                    shutil.copyfile(path, draft / path.name)
+        return folder
 
-def train(name: str, data: Path, work: Path) -> None:
-    if name in TRIALS:
-        if (work / name / "model.json").exists():
-            return
-        if teacher := TRIALS[name].teacher:
-            train(teacher, data, work)
-    # All the models with one frozen encoder then share one pass of it.
-    environment = {"HARNESS_VECTORS": str(work / "vectors"), **os.environ}
-    arguments = map(str, arguments_of(name, data, work))
-    command = [sys.executable, "-m", "harness", "train", *arguments]
-    subprocess.run(command, env=environment, check=True)
+    def unlabelled(self) -> Path:
+        if not (folder := self.work / "unlabelled").exists():
+            with new_folder(folder) as draft:
+                for path in sorted(self.data.glob("unlabelled/*.jsonl.gz")):
+                    lines = gzip.decompress(path.read_bytes()).splitlines()
+                    for number in range(0, len(lines), UNLABELLED_STEP):
+                        text = draft / f"{path.name.partition('.')[0]}-{number}.txt"
+                        text.write_text(json.loads(lines[number])["text"], encoding="utf-8")
+        return folder
+
+    def taught(self) -> Path:
+        """Return a file of `large`'s entities. EWT keeps its trees; the rest has the parser's."""
+        if not (path := self.work / "taught.conllu").exists():
+            texts = self.unlabelled(), self.data / "ewt" / "train.conllu.gz"
+            self.harness("resolve", *texts, "--resolver", "learned:model=large", "-o", path)
+        return path
+
+    def build(self, name: str) -> None:
+        ewt, litbank = self.data / "ewt", self.data / "litbank"
+        gum = "--corpus", self.open_gum("train", "train")
+        dev = "--dev", self.open_gum("en_gum-ud-dev", "dev")
+        if name == "parser":
+            corpora = "--corpus", ewt / "train.conllu.gz", *gum, "--dev", ewt / "dev.conllu.gz"
+            self.harness("train", "parser", *corpora, "-o", SHIPPED / name)
+        elif name == "litbank":
+            self.harness(
+                *("train", "learned:epochs=8", "--corpus", litbank / "train"),
+                *("--dev", litbank / "dev", "--parser", "english", "--match", "exact"),
+                *("--keep-singletons", "-o", SHIPPED / name),
+            )
+        elif name == "gum-types":
+            self.harness("train", "learned:types_for=gum", *gum, *dev, "-o", SHIPPED / "gum")
+        elif name == "taught":
+            self.taught()
+        elif name == "fast":
+            self.train(RECIPES[name], self.work / name, *gum, *dev)
+            # The folders within it are for torch.
+            for file in filter(Path.is_file, (self.work / name).iterdir()):
+                shutil.copy(file, exported.SHIPPED)
+        elif name in RECIPES:
+            self.train(RECIPES[name], SHIPPED / name, *gum, *dev)
+        elif not (self.work / name / "model.json").exists():
+            self.train(TRIALS[name], self.work / name, *gum, *dev)
+
+    def train(self, recipe: Recipe, folder: Path, *corpora: object) -> None:
+        resolver, arguments = recipe.resolver, [*corpora, "-o", folder]
+        if recipe.litbank_step:
+            resolver += f"{',' if ':' in resolver else ':'}other_schemes=on"
+            arguments += ["--corpus", self.litbank(recipe.litbank_step)]
+        # `learned` is trained on the trees that it will get. `fast` learns to parse from gold.
+        if resolver.startswith("learned"):
+            arguments += ["--parser", "english"]
+        if recipe.is_taught:
+            arguments += ["--teacher", self.taught(), "--unlabelled", self.taught()]
+        self.harness("train", resolver, *arguments)
 
 
 def main(data: Path, names: Sequence[str], work: Path) -> None:
-    if not (work / "corpora").exists():
-        work.mkdir(parents=True, exist_ok=True)
-        with new_folder(work / "corpora") as corpora:
-            prepare(data, corpora)
+    work.mkdir(parents=True, exist_ok=True)
     for name in names or SHIPPED_MODELS:
         for step in TRIALS if name == "trials" else [name]:
-            train(step, data, work)
+            Builder(data, work).build(step)
     for name in TRIALS:
         if (card := work / name / "model.json").exists():
             print(f"{name}\t{100 * json.loads(card.read_bytes())['dev_scores']['CoNLL']:.2f}")
 
 
 if __name__ == "__main__":
-    known = [*SHIPPED_MODELS, "gum-types", "trials", *TRIALS]
+    known = [*SHIPPED_MODELS, "gum-types", "taught", "trials", *TRIALS]
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", metavar="name", help=", ".join(known))
-    parser.add_argument("--work", type=Path, default=Path("build/models"), help="for the trials")
+    parser.add_argument("--work", type=Path, default=Path("build/models"), help="for other files")
     given = parser.parse_intermixed_args()
     if unknown := set(given.names) - set(known):
         parser.error(f"unknown name: {', '.join(sorted(unknown))}")

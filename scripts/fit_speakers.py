@@ -36,7 +36,7 @@ from resolvers.english.speech.cues import Cue, evidence_of
 from resolvers.english.words import family_of
 from resolvers.learned.decoding import first_pass, identities_of
 from resolvers.learned.options import Options
-from resolvers.learned.resolver import Learned
+from resolvers.learned.stored import read_resolver
 from scorer import Document
 
 # Excerpts with fewer quotations are left out, to save time.
@@ -168,7 +168,7 @@ def fit(examples: Sequence[Example], penalty: float = PENALTY) -> Weights:
 
 
 def examples(litbank: Path, scratch: Path) -> Iterator[Example]:
-    learned = Learned(Options())
+    learned = read_resolver(Options())
     chosen, parsed, annotations = scratch / "excerpts", scratch / "parsed.conllu", []
     chosen.mkdir()
     for path in sorted((litbank / "train").iterdir()):

@@ -27,6 +27,7 @@ _COMMANDS = {
     "explain": "resolving.explain",
     "parse": "resolving.parse",
     "train": "training.train",
+    "export": "exporting.export",
     "validate": "validating.validate",
     "convert": "converting.convert",
     "stats": "converting.stats",

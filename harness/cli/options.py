@@ -24,7 +24,7 @@ _FORMAT_HELP = (
     "json:field=NAME names the field that holds the clusters."
 )
 CORPUS_HELP = "A file, a folder of one-document files or a corpus name; - is stdin."
-PARSER_HELP = "english, a trained parser's folder or a UDPipe 1 model."
+PARSER_HELP = "english, fast, a trained parser's folder or a UDPipe 1 model."
 _SYSTEM = "A resolver's name, a name with options such as sieve:window=2, or a .py file"
 
 FormatOption = Annotated[Format, Option("--format", help="How to print the result.")]

@@ -24,6 +24,7 @@ from ..pipeline.settings import RunSettings
 from ..plugins.systems import resolver_named
 from ..products.rewriting.rewriter import DEFAULT_THRESHOLD
 from ..tables.explanations import explanation_tables, outline
+from ..text.choice import default_parser
 from ..writers import render_output, with_new_trees
 from . import options
 from .destinations import is_output_folder, product_by_name
@@ -47,7 +48,7 @@ _OutputFormat: TypeAlias = Literal[
 # The format that is written for each format that an extension may name.
 _BY_EXTENSION = {"conllu": "conllu", "json": "jsonl", "conll-2012": "conll-2012"}
 _INPUT = "Plain text, CoNLL-U or another format; a folder or a corpus name; - is stdin."
-_Parser = Annotated[str, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
+_Parser = Annotated[str | None, Option("--parser", metavar="PARSER", help=options.PARSER_HELP)]
 _Cast = Annotated[
     str | None,
     Option("--cast", metavar="FILE", help="Follow this corrected table, as -o cast.csv writes it."),
@@ -156,7 +157,7 @@ def _format_for(output: str | None) -> str:
 def parse(
     inputs: _Inputs,
     settings: RunSettings,
-    parser: _Parser = "english",
+    parser: _Parser = None,
     output: options.OutputOption = None,
 ) -> None:
     """Write CoNLL-U with lemmas, tags and trees.
@@ -171,7 +172,8 @@ def parse(
     if _format_for(output) != "conllu":
         raise InputError("a parse is written as CoNLL-U. Use .conllu.", Place(str(output)))
     rendering = partial(Rendering, [], with_new_trees, concatenate, wants_trees=True)
-    write_results(inputs, output, "conllu", replace(settings, parser=parser), rendering)
+    settings = replace(settings, parser=parser or default_parser())
+    write_results(inputs, output, "conllu", settings, rendering)
 
 
 @options.with_resolver_settings

@@ -6,9 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from resolvers import neural
 from scorer import Document, InputError, selfcheck
-from scorer.advice import if_offered
 from scorer.characters import project_mentions
 from scorer.document import Chunk
 from scorer.formats import conllu
@@ -29,7 +27,7 @@ from ..plugins.loading import MENTIONS, TREES, LoadedResolver
 from ..plugins.output import Output
 from ..plugins.resolver import Predictions, Resolver, System
 from ..plugins.resolver_cache import Loader
-from ..text.choice import ENGLISH, use_parser
+from ..text.choice import use_parser
 from ..text.paragraphs import blocks_of
 from ..text.parser import Parser
 from ..text.plain_text import documents_of
@@ -214,35 +212,38 @@ class PreparedDocument:
 
 
 def split_into_words(
-    batch: Sequence[PreparedDocument], settings: RunSettings, needs_trees: bool
+    batch: Sequence[PreparedDocument], settings: RunSettings, needed: str | None
 ) -> None:
-    """Split those documents that are text: with a parser if there must be trees, else by rule."""
+    """Split those documents that are text: with a parser if there must be trees, else by rule.
+
+    `needed` is the parser to use without `--parser`, or None if nothing needs trees.
+    """
     texts = [prepared for prepared in batch if prepared.raw.is_text]
     blocks = [blocks_of(prepared.document.text, prepared.markup) for prepared in texts]
     plain = [[block.plain for block in text] for text in blocks]
-    if texts and (settings.parser or (needs_trees and any(plain))):
-        with _parser_for(texts, settings) as parser:
+    if texts and (name := settings.parser or (any(plain) and needed)):
+        with _parser_for(texts, name, settings) as parser:
             parses = parser.parse_texts(plain)
     else:
         parses = split_texts(plain)
     for prepared, text_blocks, parse in zip(texts, blocks, parses, strict=True):
         source = prepared.document
-        name = source.id or f"text-{prepared.number}"
-        words, parsed = documents_of(source.text, name, source.place, text_blocks, parse)
+        title = source.id or f"text-{prepared.number}"
+        words, parsed = documents_of(source.text, title, source.place, text_blocks, parse)
         if source.annotations:
             annotations = project_mentions(source, words, prepared.log).annotations
             words = replace(words, id=source.id, annotations=annotations)
         prepared.document, prepared.parsed, prepared.user_parsed = words, parsed, parsed
 
 
-def add_trees(batch: Sequence[PreparedDocument], settings: RunSettings, needs_trees: bool) -> None:
+def add_trees(batch: Sequence[PreparedDocument], settings: RunSettings, needed: str | None) -> None:
     """Parse the documents that came as words: all with `--parser`, else those that lack trees."""
     batch = [prepared for prepared in batch if not prepared.raw.is_text]
-    if not settings.parser:
-        batch = [p for p in batch if needs_trees and p.parsed.forms and not p.parsed.has_tree]
-    if not batch:
+    if needed and not settings.parser:
+        batch = [p for p in batch if p.parsed.forms and not p.parsed.has_tree]
+    if not batch or not (name := settings.parser or needed):
         return
-    with _parser_for(batch, settings) as parser:
+    with _parser_for(batch, name, settings) as parser:
         parses = parser.parse_words([prepared.document for prepared in batch])
     for prepared, sentences in zip(batch, parses, strict=True):
         prepared.parsed = with_parse(prepared.document, sentences)
@@ -251,16 +252,10 @@ def add_trees(batch: Sequence[PreparedDocument], settings: RunSettings, needs_tr
 
 
 @contextmanager
-def _parser_for(batch: Sequence[PreparedDocument], settings: RunSettings) -> Iterator[Parser]:
-    if not settings.parser and not neural.is_installed():
-        raise InputError(
-            "there are no dependency trees, which the resolver needs. "
-            + neural.INSTALL
-            + if_offered("--trees", " Or give trees with --trees FILE.")
-            + if_offered("--parser", " Or use --parser MODEL.udpipe."),
-            batch[0].document.place,
-        )
-    with use_parser(settings.parser or ENGLISH) as parser:
+def _parser_for(
+    batch: Sequence[PreparedDocument], name: str, settings: RunSettings
+) -> Iterator[Parser]:
+    with use_parser(name) as parser:
         for prepared in batch:
             prepared.parser = parser.fingerprint
         yield CachedParser(parser, Cache(settings.cache)) if settings.cache else parser

@@ -26,6 +26,7 @@ from ..plugins.loading import TREES, LoadedResolver
 from ..plugins.resolver import Resolver
 from ..plugins.resolver_cache import Loader, release, resolver_loader
 from ..plugins.systems import Predictions, System, shared_voters, without_votes
+from ..text.choice import default_parser
 from .executors import ordered_map
 from .inputs import PreparedDocument, RawDocument, add_trees, split_into_words
 from .settings import RunSettings
@@ -265,9 +266,10 @@ class _Worker(Generic[R]):
 
     def _prepare(self, batch: list[PreparedDocument], resolvers: list[LoadedResolver]) -> None:
         """Parse the documents, and run the resolvers that take a whole batch."""
-        needs_trees = self.wants_trees or any(TREES in loaded.needs for loaded in resolvers)
-        split_into_words(batch, self.settings, needs_trees)
-        add_trees(batch, self.settings, needs_trees)
+        preferred = [loaded.parser_folder for loaded in resolvers if TREES in loaded.needs]
+        needed = default_parser(preferred) if preferred or self.wants_trees else None
+        split_into_words(batch, self.settings, needed)
+        add_trees(batch, self.settings, needed)
         for loaded in resolvers:
             if loaded.has_batch and batch:
                 try:

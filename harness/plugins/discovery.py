@@ -21,7 +21,9 @@ from .errors import MAX_NAME_LENGTH, ResolverError, resolver_errors, resolver_la
 ENTRY_POINT_GROUP = "coref_harness.resolvers"
 VOTE = "vote"
 _HASH_DIGITS = 12
-_NEED_SETUP = ("command", "learned", "llm", VOTE)
+_NEED_SETUP = ("command", "fast", "learned", "llm", VOTE)
+# Users' plug-ins and files may have had these names before we did, so theirs win.
+_ADDED_LATER = ("fast",)
 _NOT_RESOLVERS = ("contract", "english", "metered", "neural", "progress", "two_stage")
 # The folders of `.py` resolvers that were added to the import path.
 _sibling_folders: set[str] = set()
@@ -48,18 +50,20 @@ def _installed_names() -> tuple[str, ...]:
 
 
 def available() -> dict[str, Callable[[], ModuleType]]:
-    """As `built_in`, with installed resolvers too. These cannot replace a built-in one."""
-    return dict(sorted((_installed() | built_in()).items()))
+    """As `built_in`, with installed resolvers too. Built-in ones of the same name win."""
+    installed = _installed()
+    earlier = {name: installed[name] for name in _ADDED_LATER if name in installed}
+    return dict(sorted((installed | built_in() | earlier).items()))
 
 
 def self_contained() -> list[str]:
-    """Return the resolvers that run with no option, extra or download."""
+    """Return the resolvers that run with no option and no trained model."""
     return [name for name in available() if name not in _NEED_SETUP]
 
 
 def note_hidden(names: Iterable[str], log: Log) -> None:
     """Warn of installed resolvers that have the name of a built-in one among `names`."""
-    used = built_in().keys() & {name.replace("_", "-") for name in names}
+    used = built_in().keys() & {name.replace("_", "-") for name in names} - {*_ADDED_LATER}
     for name in _installed_names() if used else ():
         if name.replace("_", "-") in used:
             cause = (
@@ -71,12 +75,14 @@ def note_hidden(names: Iterable[str], log: Log) -> None:
 
 def is_resolver(name: str) -> bool:
     """Return whether the name is a resolver's, and not that of a file of predictions."""
-    is_data_file = format_by_name(name) is not None and os.path.isfile(name)  # noqa: PTH113
+    could_be_data = format_by_name(name) is not None or name in _ADDED_LATER
+    is_data_file = could_be_data and os.path.isfile(name)  # noqa: PTH113
     return name.endswith(".py") or (not is_data_file and _importer(name) is not None)
 
 
 def _importer(name: str) -> Callable[[], ModuleType] | None:
-    return built_in().get(name.replace("_", "-")) or available().get(name)
+    ours = None if name in _ADDED_LATER else built_in().get(name.replace("_", "-"))
+    return ours or available().get(name)
 
 
 def import_resolver(name: str) -> ModuleType:

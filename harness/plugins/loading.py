@@ -83,6 +83,11 @@ class LoadedResolver:
         return needs_of(self.resolver.name, self._callable, self.resolver.module)
 
     @property
+    def parser_folder(self) -> Path | None:
+        """The parser that shares its encoder, if that is not the default one."""
+        return getattr(self._callable, "parser_folder", None)
+
+    @property
     def has_batch(self) -> bool:
         return callable(getattr(self._callable, "batch", None))
 

@@ -28,9 +28,9 @@ ABLATIONS: dict[str, dict[str, object]] = {
 def load(options: Options) -> Resolve:
     """Load the model that `options` names. torch is optional, so it is imported only now."""
     neural.require("the resolver 'learned'")
-    from .resolver import Learned
+    from .stored import read_resolver
 
-    return Learned(options)
+    return read_resolver(options)
 
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:

@@ -43,6 +43,22 @@ class BoundaryFeatures(NamedTuple):
     buckets: Array  # [reach]: of the distance from the anchor
 
 
+class MentionInputs(NamedTuple):
+    """What the network needs to embed mentions. Positions are as in `Spans`."""
+
+    anchor: Array
+    start: Array
+    end: Array
+    parent: Array  # -1 if it has none in the segment
+    tags: Array  # [mentions, tags]
+
+    @classmethod
+    def of(cls, spans: Spans, mentions: Array) -> "MentionInputs":
+        """`mentions` are the spans' `mention_features`."""
+        anchor, _, start, end = spans
+        return cls(anchor, start, end, mentions["parent_in_segment"], mentions["tags"])
+
+
 def segments(tokens: Array, config: ModelConfig) -> list[Span]:
     """Split a document into about equal parts, between sentences unless one is very long."""
     sentences, cuts = tokens["sentence"], []

@@ -9,6 +9,8 @@ from scorer.schema import Count, PositiveFloat, PositiveInt, Proportion
 from ..neural.model_card import Card
 from .options import Options
 
+KIND = "learned"
+
 
 @dataclass(frozen=True)
 class ModelConfig:

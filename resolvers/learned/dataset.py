@@ -1,19 +1,21 @@
 """Training documents as arrays on disk, so that each is prepared once and memory stays flat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from torch import Tensor
 
 from scorer.fingerprint import text_hash
 
 from .. import Document, Example, Examples
 from ..english.gender_swap import with_genders_swapped
-from ..neural.encoder import Encoder
 from ..neural.features import Array, hash_of
+from ..neural.layers import SAMPLE_WORDS, pool, sample_documents
 from ..neural.passages import passages_of
+from ..neural.torch_encoder import TorchEncoder
 from ..neural.training import with_progress
 from ..neural.vectors import Encoded
 from .candidates import mention_table, segments
@@ -49,9 +51,14 @@ class Dataset:
     """
 
     def __init__(
-        self, examples: Examples, encoder: Encoder, options: Options, config: ModelConfig, to: Path
+        self,
+        examples: Examples,
+        encoder: TorchEncoder,
+        options: Options,
+        config: ModelConfig,
+        to: Path,
     ) -> None:
-        self._encoder, self._options, self._folder = encoder, options, to
+        self._examples, self._encoder, self._options, self._folder = examples, encoder, options, to
         to.mkdir(exist_ok=True)
         self.segments: list[Segment] = []
         self.taught_segments: list[Segment] = []
@@ -94,7 +101,7 @@ class Dataset:
         gold[:, -1] = np.repeat(np.arange(1, len(sizes) + 1), sizes)[gold[:, -1]]
         tokens = self._save(str(number), document, gold, scheme)
         if self._options.swap:
-            swapped = with_genders_swapped(document, entities, Random(number))
+            swapped = self.document(number, is_swapped=True)
             if list(swapped.forms) != list(document.forms):
                 self._save(f"{number}-swapped", swapped, gold, scheme)
                 self._has_swapped_copy.add(number)
@@ -114,18 +121,30 @@ class Dataset:
         store = self._folder.parent / "vectors"
         return self._encoder.encode([text], store)[0] if self._options.vectors else None
 
-    def _load(self, name: str) -> PreparedDocument:
-        with np.load(self._folder / f"{name}.npz") as arrays:
-            encoded = self._encode(arrays["text"].tobytes().decode(errors="surrogatepass"))
-            return PreparedDocument(encoded, arrays["tokens"], arrays["gold"])
+    def draws_swap(self, number: int, random: Random) -> bool:
+        """Say whether to read a document's copy with the genders swapped: half of the time."""
+        return number in self._has_swapped_copy and bool(random.getrandbits(1))
 
-    def __getitem__(self, number: int) -> PreparedDocument:
-        return self._load(str(number))
+    def document(self, number: int, is_swapped: bool = False) -> Document:
+        document, _, entities = self._examples[number]
+        return with_genders_swapped(document, entities, Random(number)) if is_swapped else document
 
-    def either_copy(self, number: int, random: Random) -> PreparedDocument:
-        """Return a document or, half of the time, its copy with the genders swapped."""
-        is_swapped = number in self._has_swapped_copy and random.getrandbits(1)
-        return self._load(f"{number}-swapped") if is_swapped else self[number]
+    def arrays(self, number: int, is_swapped: bool = False) -> tuple[str, Array, Array]:
+        """Return the text that the encoder reads, and the arrays of a `PreparedDocument`."""
+        with np.load(self._folder / f"{number}{'-swapped' * is_swapped}.npz") as arrays:
+            text = arrays["text"].tobytes().decode(errors="surrogatepass")
+            return text, arrays["tokens"], arrays["gold"]
+
+    def prepared(self, number: int, is_swapped: bool = False) -> PreparedDocument:
+        text, tokens, gold = self.arrays(number, is_swapped)
+        return PreparedDocument(self._encode(text), tokens, gold)
+
+    def sample_vectors(self) -> Iterator[Tensor]:
+        """Yield the vectors that `Standardize` is fitted on."""
+        for number in sample_documents(len(self.hashes)):
+            encoded, tokens, _ = self.prepared(number)
+            if encoded:
+                yield pool(encoded, tokens["characters"][:SAMPLE_WORDS])
 
 
 def _has_heads(example: Example) -> bool:

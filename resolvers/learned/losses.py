@@ -1,5 +1,7 @@
 """The training loss for one segment."""
 
+from random import Random
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -7,17 +9,34 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 
 from ..neural.devices import tensor
 from ..neural.features import IMPOSSIBLE, Array
+from ..neural.layers import pool
 from ..neural.vectors import Encoded
 from . import candidates, pair_features
-from .candidates import Spans
-from .model import Model
+from .candidates import MentionInputs, Spans
+from .model import Model, channels_of, similarities_of
+from .token_features import without_rules, without_trees, word_tags
 
+# The share of steps that lack each input. The sieve was tuned on GUM and is less reliable
+# elsewhere, so the model must not lean on it.
+_WITHOUT_RULES, _WITHOUT_TREES, _WITHOUT_VECTORS = 0.2, 0.1, 0.04
 # How often one group of pair features, or all of them, is hidden from a mention. Reasons are
 # measured by hiding them, so the network must be used to it.
 _GROUP_DROPOUT, _ALL_GROUPS_DROPOUT = 0.05, 0.03
 # The fine antecedent loss and the anchor loss have a weight of 1.
 _COARSE_WEIGHT, _STATUS_WEIGHT, _BOUNDARY_WEIGHT = 0.3, 0.3, 0.5
 _MIN_PROBABILITY = 1e-30
+
+
+def drop_inputs(
+    encoded: Encoded | None, tokens: Array, has_trees: bool, random: Random
+) -> tuple[Encoded | None, Array]:
+    """Now and then, take away one of the inputs that an option can turn off."""
+    draw = random.random()
+    if draw < _WITHOUT_TREES or not has_trees:
+        return encoded, without_trees(tokens)
+    if draw < _WITHOUT_TREES + _WITHOUT_RULES:
+        return encoded, without_rules(tokens)
+    return None if draw > 1 - _WITHOUT_VECTORS else encoded, tokens
 
 
 def marginal_loss(scores: Tensor, is_correct: Tensor) -> Tensor:
@@ -33,8 +52,11 @@ def segment_loss(
 
     `entities` is each gold mention's entity, from 1. The gold anchors are added to the candidates.
     """
-    config, words = model.config, model.mentions.read(encoded, tokens)
-    logits = words.logits.numpy(force=True)
+    config, scale = model.config, model.mentions.scale
+    unread = scale.mean.expand(len(tokens), -1, -1)
+    word_vectors = scale(pool(encoded, tokens["characters"]) if encoded else unread)
+    states, anchor_scores = model.mentions.read(word_vectors, tensor(word_tags(tokens, config)))
+    logits = anchor_scores.numpy(force=True)
     has_slot = gold.slot < config.slots
     gold = Spans(*(column[has_slot] for column in gold))
     entity_at = np.zeros(logits.shape, np.int64)  # [words, slots]
@@ -45,27 +67,36 @@ def segment_loss(
         return None
 
     boundary_features = candidates.boundary_features(tokens, anchor, config)
-    boundaries = model.mentions.boundaries(words, anchor, slot, boundary_features)
+    boundaries = model.mentions.boundaries(states, *map(tensor, (anchor, slot, *boundary_features)))
     spans = candidates.best_spans(anchor, slot, boundaries.numpy(force=True))
     mentions = candidates.mention_features(tokens, spans, logits, config)
-    vectors, channels = model.mentions.embed(words, spans, mentions)
+    inputs = [tensor(column) for column in MentionInputs.of(spans, mentions)]
+    vectors = model.mentions.embed(word_vectors, states, *inputs)
+    similarities = similarities_of(channels_of(word_vectors, *inputs[:3]), 0)
     coarse = pair_features.coarse_features(mentions, len(mentions), config)
-    pairs = model.links.coarse(vectors, channels, mentions, coarse)
-    shortlist = pair_features.best_antecedents(pairs.coarse_scores.numpy(force=True), config)
+    log_probability = tensor(mentions["log_probability"]).float()
+    pairs, coarse_scores = model.links.coarse(
+        vectors, similarities, log_probability, tensor(coarse)
+    )
+    shortlist = pair_features.best_antecedents(coarse_scores.numpy(force=True), config)
     values = pair_features.pair_features(mentions, mentions[shortlist])
     columns = _drop_groups(tensor(pair_features.one_hot(values)))
-    scores = model.links.fine(pairs, tensor(shortlist), [columns])[:, 0]
+    scores = model.links.fine(pairs, tensor(shortlist), columns, torch.ones_like(columns[0, :1]))[
+        :, 0
+    ]
 
     entity = tensor(entity_at[anchor, slot])
     corefers = (entity[:, None] == entity) & (entity > 0)  # [mentions, mentions]
     is_antecedent = corefers.tril(-1)
     is_correct = _with_no_antecedent(is_antecedent.gather(1, tensor(shortlist)))
     loss = marginal_loss(scores, is_correct)
-    coarse_scores = pad(pairs.coarse_scores, (1, 0))
+    coarse_scores = pad(coarse_scores, (1, 0))
     status = corefers.sum(1).clamp(max=2) + is_antecedent.any(1)
     loss += _COARSE_WEIGHT * marginal_loss(coarse_scores, _with_no_antecedent(is_antecedent))
     loss += _STATUS_WEIGHT * cross_entropy(model.links.status(vectors), status, reduction="sum")
-    loss += binary_cross_entropy_with_logits(words.logits, tensor(is_gold).float(), reduction="sum")
+    loss += binary_cross_entropy_with_logits(
+        anchor_scores, tensor(is_gold).float(), reduction="sum"
+    )
     return loss + _BOUNDARY_WEIGHT * _boundary_loss(boundaries[entity > 0], gold)
 
 

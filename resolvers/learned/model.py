@@ -5,23 +5,26 @@ of stored weights, so they cannot change. Shapes use m for the mentions being li
 candidates, and k for the shortlist.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, normalize, pad
+from torch.nn.functional import normalize, pad
 
-from ..neural.devices import tensor
-from ..neural.features import IMPOSSIBLE, Array
-from ..neural.layers import BiLSTM, HashEmbedding, LayerMix, Standardize, feed_forward, hidden_layer
-from ..neural.pretrained import EncoderSpec
-from ..neural.vectors import Encoded
-from .candidates import BoundaryFeatures, Spans
+from ..neural.encoder import EncoderSpec
+from ..neural.features import IMPOSSIBLE
+from ..neural.layers import (
+    BiLSTM,
+    HashEmbedding,
+    LayerMix,
+    Standardize,
+    feed_forward,
+    hidden_layer,
+    rows_at,
+)
 from .config import ModelConfig
 from .pair_features import COARSE_FEATURES, COLUMNS
 from .rule_features import PROPOSALS
-from .token_features import word_tags
 
 # A candidate is no mention, a singleton, its entity's first mention, or a later one.
 _STATUSES = 4
@@ -29,17 +32,10 @@ _STATUSES = 4
 SPAN_LAYERS = [0, -1]
 
 
-class Words(NamedTuple):
-    vectors: Tensor  # [words, layers, encoder width], standardized
-    states: Tensor  # [words, width]
-    logits: Tensor  # [words, slots]
-
-
 class Pairs(NamedTuple):
     vectors: Tensor  # [n, width]
     similarities: Tensor  # [m, channels, n]: cosines of the encoder's vectors
     priors: Tensor  # [m, n]: the part that the coarse and the fine scores share
-    coarse_scores: Tensor  # [m, n]
 
 
 class MentionNetwork(nn.Module):
@@ -68,54 +64,65 @@ class MentionNetwork(nn.Module):
         self.direct = LayerMix(encoder, width, config.word_dropout)
         self.norm = nn.LayerNorm(width)
 
-    def read(self, encoded: Encoded | None, tokens: Array) -> Words:
-        """Put a segment's words in context. Without `encoded`, each gets the mean vector."""
-        config, mean = self.config, self.scale.mean
-        if encoded:
-            vectors = self.scale(encoded.pool(tokens["characters"]))
-        else:
-            vectors = mean.new_zeros(len(tokens), *mean.shape)
-        tags = self.tags(tensor(word_tags(tokens, config)))  # [words, tag width]
+    def read(self, vectors: Tensor, word_tags: Tensor) -> tuple[Tensor, Tensor]:
+        """Put a segment's words in context. `vectors` are the encoder's, standardized.
+
+        Return their states, [words, width], and their logits as anchors, [words, slots].
+        """
+        config = self.config
+        tags = self.tags(word_tags)  # [words, tag width]
         mixed = self.mix(vectors)  # [words, width]
         inputs = self.dropout(torch.cat([mixed, tags], 1))
-        context = self.context(inputs[None], tensor([len(tokens)]))[0]
+        length = torch.ones_like(word_tags[:, 0]).sum(0, keepdim=True)
+        context = self.context(inputs[None], length)[0]
         states = config.residual_scale * mixed + config.context_scale * context
         states = self.dropout(states + self.from_tags(tags))
-        return Words(vectors, states, self.anchor(states) + config.anchor_bias)
+        return states, self.anchor(states) + config.anchor_bias
 
-    def boundaries(
-        self, words: Words, anchor: Array, slot: Array, features: BoundaryFeatures
-    ) -> Tensor:
-        """[mentions, 2, reach]: score each number of words before the anchor, and after it."""
-        positions, is_possible, is_proposed, buckets = map(tensor, features)
-        queries = self.seek(words.states[tensor(anchor)] + self.slot(tensor(slot)))
-        query, by_distance, by_proposal = queries.unflatten(1, (2, -1)).split(self._query_widths, 2)
-        keys = self.edge(words.states).unflatten(1, (2, -1))  # [words, 2, boundary width]
-        scores = torch.einsum("msw,nsw->msn", query, keys).gather(2, positions)
-        scores = scores / self.config.boundary_divisor + by_distance[..., buckets]
-        scores = scores + self.config.proposal_scale * (by_proposal[..., None] * is_proposed).sum(2)
+    def boundaries(self, states: Tensor, anchor: Tensor, slot: Tensor, *features: Tensor) -> Tensor:
+        """[mentions, 2, reach]: score each number of words before the anchor, and after it.
+
+        `features` are the fields of `BoundaryFeatures`.
+        """
+        positions, is_possible, is_proposed, buckets = features
+        config = self.config
+        queries = self.seek(rows_at(states, anchor) + self.slot(slot))
+        queries = queries.reshape(-1, 2, sum(self._query_widths))
+        query, by_distance, by_proposal = queries.split(self._query_widths, 2)
+        keys = self.edge(states).reshape(-1, 2, config.boundary_width)
+        scores = (query.transpose(0, 1) @ keys.permute(1, 2, 0)).gather(
+            2, positions.transpose(0, 1)
+        )
+        scores = scores.transpose(0, 1) / config.boundary_divisor
+        scores = scores + by_distance.index_select(2, buckets)
+        scores = scores + config.proposal_scale * (by_proposal[..., None] * is_proposed).sum(2)
         return torch.masked_fill(scores, ~is_possible, IMPOSSIBLE)
 
-    def embed(self, words: Words, spans: Spans, mentions: Array) -> tuple[Tensor, Tensor]:
-        """Return vectors, [mentions, width], and unit vectors, [mentions, channels, encoder width].
-
-        The unit vectors are the encoder's own, for measuring how similar two mentions are.
-        """
-        vectors, states, _ = words
-        anchor, _, start, end = map(tensor, spans)
-        parent = tensor(mentions["parent_in_segment"])
+    def embed(self, vectors: Tensor, states: Tensor, *inputs: Tensor) -> Tensor:
+        """[mentions, width]. `inputs` are the fields of `MentionInputs`."""
+        anchor, start, end, parent, tags = inputs
         parts = (
-            states[anchor],
-            states[start],
+            rows_at(states, anchor),
+            rows_at(states, start),
             _span_means(states, start, end),
-            states[parent] * (parent >= 0)[:, None],
-            self.kinds(tensor(mentions["tags"])),
+            rows_at(states, parent.clamp(min=0)) * (parent >= 0)[:, None],
+            self.kinds(tags),
         )
         combined = self.mention(torch.cat(parts, 1))
-        combined = combined + self.config.residual_scale * self.direct(vectors[anchor])
-        means = _span_means(vectors.flatten(1), start, end).view(-1, *vectors.shape[1:])
-        channels = torch.cat([vectors[anchor], means[:, SPAN_LAYERS]], 1)
-        return self.norm(combined), normalize(channels, dim=2)
+        combined = combined + self.config.residual_scale * self.direct(rows_at(vectors, anchor))
+        embedded: Tensor = self.norm(combined)
+        return embedded
+
+
+def channels_of(vectors: Tensor, anchor: Tensor, start: Tensor, end: Tensor) -> Tensor:
+    """[mentions, channels, encoder width]: the encoder's own vectors, with a length of 1."""
+    means = [_span_means(vectors[:, layer], start, end)[:, None] for layer in SPAN_LAYERS]
+    return normalize(torch.cat([rows_at(vectors, anchor), *means], 1), dim=2)
+
+
+def similarities_of(channels: Tensor, first: int) -> Tensor:
+    """[m, channels, n]: the cosines of the candidates from `first` on with all of them."""
+    return (channels[first:].transpose(0, 1) @ channels.permute(1, 2, 0)).transpose(0, 1)
 
 
 class LinkNetwork(nn.Module):
@@ -143,41 +150,44 @@ class LinkNetwork(nn.Module):
         # Only for an auxiliary loss.
         self.status = feed_forward(width, config.status_width, _STATUSES, config.hidden_dropout)
 
-    def coarse(self, vectors: Tensor, channels: Tensor, mentions: Array, features: Array) -> Pairs:
+    def coarse(
+        self, vectors: Tensor, similarities: Tensor, log_probability: Tensor, features: Tensor
+    ) -> tuple[Pairs, Tensor]:
         """Score the last m candidates against all n. `features` is [m, COARSE_FEATURES, n]."""
-        config, first = self.config, len(vectors) - len(features)
+        config, first = self.config, vectors.shape[0] - features.shape[0]
         vectors = self.dropout(vectors)
         anaphors = vectors[first:]
-        log_probability = tensor(mentions["log_probability"]).float()
-        similarities = torch.einsum("mcw,ncw->mcn", channels[first:], channels)
         priors = self.query(anaphors) @ self.key(vectors).T / config.coarse_divisor
         priors = priors + log_probability[first:, None] + log_probability
-        priors = priors.masked_fill(torch.ones_like(priors).bool().triu(first), IMPOSSIBLE)
-        inputs = torch.cat([config.coarse_similarity_scale * similarities, tensor(features)], 1)
-        weights = 1 + self.rough(anaphors)  # [m, channels + COARSE_FEATURES]
-        scores = priors + (weights[:, None] @ inputs)[:, 0] + config.link_bias
-        return Pairs(vectors, similarities, priors, scores)
+        numbers = torch.arange(vectors.shape[0], device=vectors.device)
+        priors = priors.masked_fill(numbers >= numbers[first:, None], IMPOSSIBLE)
+        weights = 1 + self.rough(anaphors)[:, None]  # [m, 1, channels + COARSE_FEATURES]
+        scores = (config.coarse_similarity_scale * weights[..., :-COARSE_FEATURES]) @ similarities
+        scores = scores + weights[..., -COARSE_FEATURES:] @ features
+        return Pairs(vectors, similarities, priors), priors + scores[:, 0] + config.link_bias
 
-    def fine(self, pairs: Pairs, shortlist: Tensor, columns: Iterable[Tensor]) -> Tensor:
-        """[m, versions, 1 + k]: scores for each version of the pair features, [m, k, COLUMNS].
+    def fine(self, pairs: Pairs, shortlist: Tensor, columns: Tensor, masks: Tensor) -> Tensor:
+        """[m, masks, 1 + k]: score the shortlist, [m, k], with each mask on its pair features.
 
         Having no antecedent comes first, and always scores 0.
         """
-        config, (vectors, similarities, priors, _) = self.config, pairs
-        anaphors = vectors[-len(shortlist) :]
-        similarities = similarities.take_along_dim(shortlist[:, None], 2).mT  # [m, k, channels]
-        products = (config.product_scale * anaphors)[:, None] * _rows(vectors, shortlist)
+        config, (vectors, similarities, priors) = self.config, pairs
+        anaphors = vectors[vectors.shape[0] - shortlist.shape[0] :]
+        chosen = shortlist[:, None].expand(-1, similarities.shape[1], -1)
+        similarities = similarities.gather(2, chosen).transpose(1, 2)  # [m, k, channels]
+        products = (config.product_scale * anaphors)[:, None] * rows_at(vectors, shortlist)
         hidden = self.product(products)  # [m, k, pair width]
         hidden += self.likeness(config.fine_similarity_scale * similarities)
-        hidden += _rows(self.antecedent(vectors), shortlist)
+        hidden += rows_at(self.antecedent(vectors), shortlist)
         hidden += self.anaphor(anaphors)[:, None]
-        outputs = [self.decide(hidden + self.cues(config.pair_feature_scale * c)) for c in columns]
-        scores = config.fine_scale * torch.stack(outputs, 1)[..., 0]
+        weights = config.pair_feature_scale * masks[..., None] * self.cues.weight.T
+        outputs = self.decide(hidden.flatten(0, 1) + columns.flatten(0, 1) @ weights)
+        scores = config.fine_scale * outputs.reshape(-1, *shortlist.shape).transpose(0, 1)
         return pad(scores + priors.gather(1, shortlist)[:, None] + config.link_bias, (1, 0))
 
 
 class Model(nn.Module):
-    """Both networks, from one seed. `Ensemble` calls its methods, and training its parts."""
+    """Both networks, from one seed."""
 
     def __init__(self, encoder: EncoderSpec, config: ModelConfig) -> None:
         super().__init__()
@@ -185,42 +195,9 @@ class Model(nn.Module):
         self.mentions = MentionNetwork(encoder, config)
         self.links = LinkNetwork(encoder, config)
 
-    def score_anchors(self, encoded: Encoded | None, tokens: Array) -> tuple[Words, Array]:
-        words = self.mentions.read(encoded, tokens)
-        return words, words.logits.numpy(force=True)
-
-    def score_boundaries(
-        self, words: Words, anchor: Array, slot: Array, features: BoundaryFeatures
-    ) -> Array:
-        return self.mentions.boundaries(words, anchor, slot, features).numpy(force=True)
-
-    def embed_mentions(self, words: Words, spans: Spans, mentions: Array) -> Array:
-        vectors, channels = self.mentions.embed(words, spans, mentions)
-        return torch.cat([vectors, channels.flatten(1)], 1).numpy(force=True)
-
-    def score_coarse(
-        self, embeddings: Array, mentions: Array, features: Array
-    ) -> tuple[Pairs, Array]:
-        vectors, channels = tensor(embeddings).tensor_split([self.config.width], 1)
-        channels = torch.unflatten(channels, 1, (-1, self.encoder.width))
-        pairs = self.links.coarse(vectors, channels, mentions, features)
-        return pairs, pairs.coarse_scores.numpy(force=True)
-
-    def score_fine(self, pairs: Pairs, shortlist: Array, columns: Array, masks: Array) -> Array:
-        unmasked = tensor(columns)
-        masked = (unmasked * mask for mask in tensor(masks).float())
-        return self.links.fine(pairs, tensor(shortlist), masked).numpy(force=True)
-
 
 def _span_means(rows: Tensor, start: Tensor, end: Tensor) -> Tensor:
     """[spans, width]: the mean of each span's rows."""
-    lengths = end - start
-    offsets = lengths.cumsum(0) - lengths
-    indices = torch.arange(int(lengths.sum()), device=rows.device)
-    indices += (start - offsets).repeat_interleave(lengths)
-    return embedding_bag(indices, rows, offsets, mode="mean")
-
-
-def _rows(matrix: Tensor, indices: Tensor) -> Tensor:
-    """Return `matrix[indices]`, by an operation whose gradient is much faster."""
-    return matrix.index_select(0, indices.flatten()).reshape(*indices.shape, -1)
+    # Sums are several times as fast along the last dimension.
+    sums = pad(rows.T.cumsum(1).T, (0, 0, 1, 0))
+    return (rows_at(sums, end) - rows_at(sums, start)) / (end - start)[:, None]

@@ -1,19 +1,23 @@
-"""A trained model, loaded from its folder, as a resolver."""
+"""A trained model as a resolver. This module needs no torch."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from scorer.fingerprint import text_hash
 
 from .. import CastMember, Document, Mention, Resolution
+from ..neural.encoder import Encoder
 from ..neural.memory import release_memory
 from ..neural.passages import passages_of
+from ..neural.steps import Steps
+from .config import LearnedCard
 from .decoding import decode
 from .entity_types import with_types
 from .inference import MentionScorer
+from .networks import Networks
 from .options import Options
 from .packing import pack, unpack
 from .scored import ScoredMention, with_tree_heads
-from .stored import read_model
 from .token_features import token_features
 
 
@@ -21,13 +25,17 @@ class Learned:
     """A `TwoStage` resolver."""
 
     pack_scores, unpack_scores = staticmethod(pack), staticmethod(unpack)
+    # The parser that shares its encoder, if that is not the default one.
+    parser_folder: Path | None = None
 
-    def __init__(self, options: Options) -> None:
-        model, stored = read_model(options.model)
-        self._options, self._encoder = stored.card.limit(options), model.encoder
-        self._scorer = MentionScorer(model.networks, model.networks.config, model.scheme)
-        self._trained_on = frozenset(stored.card.trained_on.split())
-        self.fingerprint = stored.fingerprint
+    def __init__(
+        self, steps: Steps, encoder: Encoder, card: LearnedCard, options: Options, fingerprint: str
+    ) -> None:
+        self._options, self._encoder = card.limit(options), encoder
+        networks = Networks(steps, card.config, encoder.spec)
+        self._scorer = MentionScorer(networks, card.config, card.scheme)
+        self._trained_on = frozenset(card.trained_on.split())
+        self.fingerprint = fingerprint
         self.NEEDS = {"trees"} if self._options.trees else set()
 
     def __call__(

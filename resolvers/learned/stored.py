@@ -6,27 +6,37 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..neural import SHIPPED, model_folder
-from ..neural.encoder import Encoder
-from .config import LearnedCard, Scheme
+from ..neural.devices import TorchSteps
+from ..neural.model_card import CARD
+from ..neural.torch_encoder import TorchEncoder
+from .config import KIND, LearnedCard, Scheme
 from .ensemble import Ensemble, TypeNetwork
 from .model import Model
+from .options import Options
+from .resolver import Learned
 
-KIND = "learned"
-_SHIPPED_MODELS = ("gum", "litbank")
+_SHIPPED_MODELS = ("gum", "litbank", "large")
+# Programs were written before these were shipped, so a user's folder of the same name wins.
+_LATER_MODELS = ("large",)
 
 
 class TrainedModel(NamedTuple):
-    encoder: Encoder
+    encoder: TorchEncoder
     networks: Ensemble
     scheme: Scheme
     # The other keys of model.json, which say how it was trained.
     record: Mapping[str, Any]
 
 
+def folder_of(name: str) -> Path:
+    """Return the folder of a shipped model, or the folder `name`."""
+    is_users = name not in _SHIPPED_MODELS or (name in _LATER_MODELS and Path(name, CARD).exists())
+    return Path(name).expanduser() if is_users else SHIPPED / name
+
+
 def read_model(name: str) -> tuple[TrainedModel, model_folder.StoredModel[LearnedCard]]:
     """Read a shipped model, or the folder `name`."""
-    folder = SHIPPED / name if name in _SHIPPED_MODELS else Path(name).expanduser()
-    with model_folder.reading(folder, KIND, LearnedCard) as stored:
+    with model_folder.reading(folder_of(name), KIND, LearnedCard) as stored:
         config, scheme, spec = stored.card.config, stored.card.scheme, stored.encoder
         members = [Model(spec, config) for _ in range(stored.card.seeds)]
         types = TypeNetwork(spec, config, len(scheme.types)) if scheme.types else None
@@ -34,6 +44,12 @@ def read_model(name: str) -> tuple[TrainedModel, model_folder.StoredModel[Learne
         # A folder of version 1 has the weights of a single `Model`.
         encoder = stored.load_into(members[0] if stored.card.version == 1 else networks)
     return TrainedModel(encoder, networks.eval(), scheme, stored.record), stored
+
+
+def read_resolver(options: Options) -> Learned:
+    model, stored = read_model(options.model)
+    steps = TorchSteps(model.networks)
+    return Learned(steps, model.encoder, stored.card, options, stored.fingerprint)
 
 
 def write_model(folder: Path, model: TrainedModel) -> None:

@@ -13,12 +13,15 @@ from torch.nn.functional import cross_entropy
 
 from scorer.files import atomic_write
 
-from ..neural.devices import device, tensor
+from ..neural.devices import TorchSteps, device, tensor
 from ..neural.features import Array, equal_parts
 from ..neural.training import Scores, TrainingConfig, fit, with_progress
+from ..neural.vectors import HALF
 from .candidates import mention_features, spans_in_segment
 from .dataset import Dataset
 from .ensemble import Ensemble, TypeNetwork
+from .model import SPAN_LAYERS
+from .networks import Networks
 from .stored import TrainedModel
 
 _EPOCHS, _RATE, _MENTIONS_PER_STEP = 6, 0.002, 128
@@ -27,7 +30,7 @@ _MIN_STEPS = 20
 
 
 class _TypedMentions(NamedTuple):
-    embeddings: Array  # [mentions, width], in a file
+    embeddings: Array  # [mentions]: records of a vector and channels, in a file
     types: Array  # [mentions]: an index among the model's types, or -1 for any other
 
 
@@ -56,25 +59,29 @@ def with_trained_types(
 
 @torch.no_grad()
 def _embed(
-    networks: Ensemble, dataset: Dataset, names: Sequence[str], path: Path
+    ensemble: Ensemble, dataset: Dataset, names: Sequence[str], path: Path
 ) -> _TypedMentions:
     """Embed the gold mentions that have a type."""
     numbers = {name: number for number, name in enumerate(names)}
     segments = [segment for segment in dataset.segments if segment.document in dataset.types]
+    networks = Networks(TorchSteps(ensemble), ensemble.config, ensemble.encoder)
+    channels = len(ensemble.encoder.layers) + len(SPAN_LAYERS), ensemble.encoder.width
+    record = np.dtype([("vector", HALF, (ensemble.config.width,)), ("channels", HALF, channels)])
     labels: list[int] = []
     with atomic_write(path) as file:
         for number, start, end in with_progress(segments, "reading entity types"):
-            encoded, tokens, gold = dataset[number]
+            encoded, tokens, gold = dataset.prepared(number)
             spans, entities = spans_in_segment(gold, start, end)
             types = [dataset.types[number][entity - 1] for entity in entities.tolist()]
             if any(types):
                 words, _ = networks.score_anchors(encoded, tokens[start:end])
                 features = mention_features(tokens[start:end], spans, None, networks.config)
-                rows = networks.first_embeddings(networks.embed_mentions(words, spans, features))
-                file.write(rows[list(map(bool, types))].astype(np.float16).tobytes())
+                vectors, embedded = networks.embed_mentions(words, spans, features)
+                rows = np.empty(len(types), record)
+                rows["vector"], rows["channels"] = vectors[:, 0], embedded
+                file.write(rows[list(map(bool, types))].tobytes())
                 labels += [numbers.get(name, -1) for name in types if name]
-    embeddings = np.memmap(path, np.float16, "r").reshape(len(labels), -1)
-    return _TypedMentions(embeddings, np.array(labels))
+    return _TypedMentions(np.memmap(path, record, "r"), np.array(labels))
 
 
 class _Task(NamedTuple):
@@ -84,7 +91,8 @@ class _Task(NamedTuple):
     score_name: str
 
     def _logits(self, embeddings: Array) -> Tensor:
-        logits: Tensor = self.network(tensor(np.array(embeddings)).float())
+        vectors, channels = (tensor(embeddings[name].copy()) for name in ("vector", "channels"))
+        logits: Tensor = self.network(vectors.float(), channels.float())
         return logits
 
     def losses(self, random: Random) -> Iterator[tuple[Tensor, float]]:

@@ -10,6 +10,7 @@ from scorer import InputError
 
 SHIPPED = Path(__file__).parent / "models"
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
+DEVICE_VARIABLE = "HARNESS_DEVICE"
 INSTALL = "Install the extra 'neural' with `pip install '.[neural]'` in coref-harness's folder."
 
 

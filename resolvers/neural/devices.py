@@ -6,12 +6,13 @@ from functools import cache
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from torch import Tensor
+from torch import Tensor, nn
 
 from scorer import InputError
 from scorer.problems import quoted
 
-DEVICE_VARIABLE = "HARNESS_DEVICE"
+from . import DEVICE_VARIABLE
+from .features import Array
 
 
 @cache
@@ -36,6 +37,18 @@ def device() -> torch.device:
 def tensor(values: ArrayLike) -> Tensor:
     """Return the values as a tensor on the device of the small networks."""
     return torch.as_tensor(np.ascontiguousarray(values), device=device())
+
+
+class TorchSteps:
+    """Implements `Steps` with the methods of a module."""
+
+    def __init__(self, module: nn.Module) -> None:
+        self.module = module
+
+    @torch.no_grad()
+    def __call__(self, step: str, *inputs: ArrayLike) -> list[Array]:
+        outputs = getattr(self.module, step)(*map(tensor, inputs))
+        return [output.numpy(force=True) for output in outputs]
 
 
 def mixed_precision() -> torch.autocast:

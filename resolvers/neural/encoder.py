@@ -1,27 +1,19 @@
-"""Vectors for the subword pieces of a text, from a transformer."""
+"""Vectors for the subword pieces of a text, from a transformer. This module needs no torch."""
 
-import hashlib
-import os
+from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
-from pathlib import Path
 from threading import Lock
-
-import torch
-from torch import Tensor
+from typing import NamedTuple
 
 from ..progress import tracked
-from . import pretrained
+from .features import Array
 from .memory import release_memory
-from .model_card import Tuning
-from .pretrained import EncoderSpec, Transformer
-from .vectors import Encoded, VectorFile, empty_vectors, read_vectors, write_vectors
-from .windows import Window, run_windows, split_text
+from .vectors import HALF, Encoded, VectorFile, empty_vectors
+from .windows import Transformer, Window, split_text
 
-STORE_VARIABLE = "HARNESS_VECTORS"
-STORE_VERSION = 1
 _PIECES_PER_BATCH = 512
 _PIECES_CACHED = 50_000
 # After this many pieces at once, the transformer is unloaded to make room for the later steps.
@@ -29,62 +21,42 @@ _PIECES_CACHED = 50_000
 _PIECES_BEFORE_UNLOADING = 50_000
 
 
-class Encoder:
-    """Keeps the latest texts' vectors, so that the parser and the resolver share one pass.
+class EncoderSpec(NamedTuple):
+    """Everything that the vectors depend on. A model folder records it."""
 
-    Attributes:
-        tuning: How it is fine-tuned, or None if it is as it was pretrained.
-        weights: The weights that fine-tuning adds or replaces.
-    """
+    name: str
+    # A commit on the hub, or the hash of a folder's weights.
+    revision: str
+    layers: tuple[int, ...]
+    width: int
+
+
+class Encoder(ABC):
+    """Keeps the latest texts' vectors, so that the parser and the resolver share one pass."""
 
     _may_unload = True
 
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
-        self.tuning: Tuning | None = None
-        self.weights: Mapping[str, Tensor] = {}
         self._recent: OrderedDict[str, Encoded] = OrderedDict()
         self._lock = Lock()
 
     @cached_property
-    def _transformer(self) -> Transformer:
+    def transformer(self) -> Transformer:
         return self._load()
 
-    def _load(self) -> Transformer:
-        return pretrained.load(self.spec)
+    @abstractmethod
+    def _load(self) -> Transformer: ...
 
-    @property
-    def _identity(self) -> tuple[object, ...]:
-        """Everything besides the text that the vectors depend on."""
-        return tuple(self.spec)
-
-    def encode(self, texts: Sequence[str], store: Path | None = None) -> list[Encoded]:
-        """Encode texts that have a line for each paragraph or turn.
-
-        Vectors are saved in, and read from, the folder that HARNESS_VECTORS names, or else `store`.
-        """
-        store = Path(os.environ[STORE_VARIABLE]) if os.environ.get(STORE_VARIABLE) else store
-        return self._encode(texts, store)
-
-    def _encode(self, texts: Sequence[str], store: Path | None) -> list[Encoded]:
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Encode texts that have a line for each paragraph or turn."""
         with self._lock:
-            found = {text: self._recent.get(text) or self._read(text, store) for text in texts}
+            found = {text: self._recent.get(text) for text in texts}
             missing = [text for text in found if not found[text]]
             computed = dict(zip(missing, self._compute(missing), strict=True))
             encoded = {text: known or computed[text] for text, known in found.items()}
-            for text in encoded:
-                if store and (text in computed or not self._path(text, store).exists()):
-                    store.mkdir(parents=True, exist_ok=True)
-                    write_vectors(self._path(text, store), encoded[text])
             self._cache(encoded)
         return [encoded[text] for text in texts]
-
-    def _path(self, text: str, store: Path) -> Path:
-        key = repr((STORE_VERSION, self._identity, text)).encode(errors="surrogatepass")
-        return store / f"{hashlib.sha256(key).hexdigest()}.safetensors"
-
-    def _read(self, text: str, store: Path | None) -> Encoded | None:
-        return read_vectors(self._path(text, store)) if store else None
 
     def _cache(self, encoded: dict[str, Encoded]) -> None:
         for text, vectors in encoded.items():
@@ -94,13 +66,12 @@ class Encoder:
         while held > _PIECES_CACHED and len(self._recent) > len(encoded):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
-    @torch.no_grad()
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
         encoded: list[Encoded] = []
         # Each window, with the vectors of its text.
-        work: list[tuple[Window, Tensor | VectorFile]] = []
+        work: list[tuple[Window, Array | VectorFile]] = []
         for text in texts:
-            windows, starts, ends = split_text(text, self._transformer)
+            windows, starts, ends = split_text(text, self.transformer.vocabulary)
             vectors = empty_vectors((len(starts), len(self.spec.layers), self.spec.width))
             encoded.append(Encoded(vectors, starts, ends))
             work += [(window, vectors) for window in windows]
@@ -111,18 +82,11 @@ class Encoder:
             alike, size = list(group), max(1, _PIECES_PER_BATCH // length)
             batches += [alike[at : at + size] for at in range(0, len(alike), size)]
         for batch in tracked(batches, "encoding"):
-            found = run_windows(
-                [window for window, _ in batch], self._transformer, self.spec.layers
-            )
+            found = self.transformer.run([window for window, _ in batch])
             for (window, vectors), rows in zip(batch, found, strict=True):
-                vectors[window.in_text] = rows.half()
+                vectors[window.in_text] = rows.astype(HALF, copy=False)
         pieces = sum(len(text.starts) for text in encoded)
         if self._may_unload and pieces > _PIECES_BEFORE_UNLOADING:
-            del self._transformer
+            del self.transformer
             release_memory(pieces)
         return encoded
-
-
-@cache
-def encoder_for(spec: EncoderSpec) -> Encoder:
-    return Encoder(spec)

@@ -22,6 +22,7 @@ def hash_of(text: str) -> int:
     return 1 + crc32(text.encode(errors="surrogatepass"))
 
 
+@lru_cache(maxsize=1 << 16)
 def shape_of(form: str) -> str:
     """Return the word shape, such as Xx for *Ada* and d.d for *3.14*."""
     shape = ""

@@ -1,11 +1,17 @@
-"""Small layers over the encoder's vectors. Attribute names are the keys of stored weights."""
+"""Small layers over the encoder's vectors. Attribute names are the keys of stored weights.
+
+Exporting traces these layers, and would fix whatever `len` gives. So sizes come from `shape`.
+"""
 
 from collections.abc import Iterable
 
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
-from .pretrained import EncoderSpec
+from .devices import device, tensor
+from .encoder import EncoderSpec
+from .vectors import Encoded
 
 # `Standardize` is fitted on the first words of some of the training documents.
 _SAMPLE_DOCUMENTS, SAMPLE_WORDS = 40, 250
@@ -15,6 +21,18 @@ _MIN_DEVIATION = 0.01
 def sample_documents(count: int) -> range:
     """Return the numbers of the documents to fit `Standardize` on, spread evenly."""
     return range(0, count, 1 + count // _SAMPLE_DOCUMENTS)
+
+
+def pool(encoded: Encoded, spans: ArrayLike) -> Tensor:
+    """As `Encoded.pool`, but gradients reach an encoder that is being trained."""
+    vectors, counts, span_of_further = encoded.pieces(spans)
+    pooled, further = torch.as_tensor(vectors).to(device()).float().tensor_split([len(counts)])
+    return pooled.index_add(0, tensor(span_of_further), further) / tensor(counts)[:, None, None]
+
+
+def rows_at(matrix: Tensor, indices: Tensor) -> Tensor:
+    """Return `matrix[indices]`, by an operation whose gradient is much faster."""
+    return matrix.index_select(0, indices.flatten()).reshape(*indices.shape, *matrix.shape[1:])
 
 
 def hidden_layer(inputs: int, outputs: int, dropout: float) -> nn.Module:
@@ -58,8 +76,9 @@ class Standardize(nn.Module):
         self.mean.copy_(vectors.mean(0))
         self.deviation.copy_(vectors.std(0, correction=0).clamp(min=_MIN_DEVIATION))
 
-    def forward(self, vectors: Tensor) -> Tensor:
-        return (vectors - self.mean).div_(self.deviation)
+    def forward(self, vectors: Tensor, weight: Tensor | float = 1) -> Tensor:
+        """With a weight of 0, each word gets the mean vector."""
+        return (vectors - self.mean) * (weight / self.deviation)
 
 
 class LayerMix(nn.Module):
@@ -88,6 +107,7 @@ class BiLSTM(nn.Module):
         """[rows, longest, inputs] to [rows, longest, outputs]."""
         steps = torch.arange(rows.shape[1], device=rows.device)
         # Reverses each row up to its length, so that the padding stays at the end.
-        order = ((lengths[:, None] - 1 - steps) % rows.shape[1])[..., None]
-        back = self.back(rows.take_along_dim(order, 1))[0].take_along_dim(order, 1)
-        return torch.cat([self.ahead(rows)[0], back], -1)
+        order = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
+        order = order + rows.shape[1] * torch.arange(rows.shape[0], device=rows.device)[:, None]
+        back = self.back(rows_at(rows.flatten(0, 1), order))[0]
+        return torch.cat([self.ahead(rows)[0], rows_at(back.flatten(0, 1), order)], -1)

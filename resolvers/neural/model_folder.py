@@ -20,12 +20,12 @@ from scorer.guard import allow_new_version, note_input
 from scorer.problems import Place, quoted
 
 from .devices import device
-from .encoder import Encoder, encoder_for
-from .model_card import VERSION, C, card_format, parse_card
-from .pretrained import EncoderSpec
+from .encoder import EncoderSpec
+from .model_card import CARD, VERSION, C, card_format, parse_card
+from .torch_encoder import TorchEncoder, encoder_for
 from .tuning import TunedEncoder
 
-CARD, WEIGHTS = "model.json", "weights.safetensors"
+WEIGHTS = "weights.safetensors"
 # It starts the names of a fine-tuned encoder's weights.
 _ENCODER = "encoder."
 
@@ -38,7 +38,7 @@ class StoredModel(NamedTuple, Generic[C]):
     weights: bytes
     fingerprint: str
 
-    def load_into(self, network: nn.Module) -> Encoder:
+    def load_into(self, network: nn.Module) -> TorchEncoder:
         """Load the network's weights, and return the encoder that it reads."""
         weights = load(self.weights)
         names = [name for name in weights if name.startswith(_ENCODER) and self.card.tuning]
@@ -46,18 +46,18 @@ class StoredModel(NamedTuple, Generic[C]):
         network.load_state_dict(weights)
         network.to(device()).eval().requires_grad_(False)
         if self.card.tuning:
-            return TunedEncoder(self.encoder, self.card.tuning, tuned, self.card.weights_sha256)
+            return TunedEncoder(self.encoder, self.card.tuning, tuned)
         return encoder_for(self.encoder)
 
 
-def trained_weights(network: nn.Module, encoder: Encoder | None) -> dict[str, Tensor]:
+def trained_weights(network: nn.Module, encoder: TorchEncoder | None) -> dict[str, Tensor]:
     """Return the weights that training changes, by their names in a file. They are not copies."""
     tuned = encoder.weights.items() if encoder else ()
     return network.state_dict() | {_ENCODER + name: weight.detach() for name, weight in tuned}
 
 
 def write(
-    folder: Path, kind: str, encoder: Encoder, card: Mapping[str, Any], network: nn.Module
+    folder: Path, kind: str, encoder: TorchEncoder, card: Mapping[str, Any], network: nn.Module
 ) -> None:
     """Save the weights in half precision, and `card` with a header as model.json."""
     trained = trained_weights(network, encoder)
@@ -72,6 +72,7 @@ def write(
     }
     others = {key: value for key, value in card.items() if key not in header}
     text = json.dumps(header | others, indent=1, ensure_ascii=False) + "\n"
+    folder.mkdir(exist_ok=True)
     # Training may have read the model that it continues.
     for name in CARD, WEIGHTS:
         allow_new_version(folder / name)

@@ -5,18 +5,22 @@ transformers is imported inside functions: it takes seconds, and stored vectors 
 
 import gc
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor
 
 from scorer import InputError
 from scorer.problems import Place, quoted
 
 from . import hub
 from .devices import encoder_device
+from .encoder import EncoderSpec
+from .features import Array
+from .windows import Vocabulary, Window, plain_tokenizer
 
 # The layers used of a 12-layer encoder, scaled for other depths. The top ones specialize in
 # predicting masked words, and say less about syntax and coreference.
@@ -34,25 +38,34 @@ _ONLY_SAFETENSORS = (
 )
 
 
-class EncoderSpec(NamedTuple):
-    """Everything that the vectors depend on. A model folder records it."""
+class TorchTransformer(NamedTuple):
+    """Implements `windows.Transformer`."""
 
-    name: str
-    # A commit on the hub, or the hash of a folder's weights.
-    revision: str
-    layers: tuple[int, ...]
-    width: int
-
-
-class Transformer(NamedTuple):
-    tokenizer: Any
+    vocabulary: Vocabulary
     model: Any
-    # The ids of special tokens.
-    start: int
-    separator: int
+    # The id of the padding token.
     padding: int
-    # In pieces, with the special tokens.
-    max_length: int
+    layers: tuple[int, ...]
+
+    def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[windows, pieces] to [windows, pieces, layers, width]."""
+        found = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        # Vectors are kept in half precision, which a few of T5's exceed.
+        largest = torch.finfo(torch.half).max
+        used = [found.hidden_states[layer].float() for layer in self.layers]
+        return torch.stack(used, 2).clamp(-largest, largest)
+
+    def tensors(self, windows: Sequence[Window]) -> list[Tensor]:
+        """As `run`, but with gradients."""
+        length = min(max(window.padded for window in windows), self.vocabulary.max_length)
+        ids = [w.ids + [self.padding] * (length - len(w.ids)) for w in windows]
+        mask = [[at < len(w.ids) for at in range(length)] for w in windows]
+        states = self.states(*(torch.tensor(rows, device=encoder_device()) for rows in (ids, mask)))
+        return [rows[window.kept] for window, rows in zip(windows, states.cpu(), strict=True)]
+
+    @torch.no_grad()
+    def run(self, windows: Sequence[Window]) -> list[Array]:
+        return [rows.half().numpy() for rows in self.tensors(windows)]
 
 
 @contextmanager
@@ -133,7 +146,7 @@ def _hash_of_sample(model: Any) -> str:
     return hashlib.sha256(b"".join(starts)).hexdigest()[:16]
 
 
-def load(spec: EncoderSpec) -> Transformer:
+def load(spec: EncoderSpec) -> TorchTransformer:
     """Load the tokenizer, and the model up to the last layer that is used."""
     from transformers import AutoModel, AutoTokenizer
 
@@ -161,7 +174,9 @@ def load(spec: EncoderSpec) -> Transformer:
     separator = _first_id(tokenizer.sep_token_id, tokenizer.eos_token_id)
     start = _first_id(tokenizer.cls_token_id, tokenizer.bos_token_id, separator)
     padding = _first_id(tokenizer.pad_token_id, separator)
-    return Transformer(tokenizer, model, start, separator, padding, _max_length(tokenizer, model))
+    splitter = plain_tokenizer(tokenizer.backend_tokenizer)
+    vocabulary = Vocabulary(splitter, start, separator, _max_length(tokenizer, model))
+    return TorchTransformer(vocabulary, model, padding, spec.layers)
 
 
 def _first_id(*ids: int | None) -> int:

@@ -20,8 +20,8 @@ from torch import Tensor, nn
 
 from scorer.files import atomic_write
 
-from .encoder import Encoder
 from .model_folder import trained_weights
+from .torch_encoder import TorchEncoder
 from .tuning import TrainableEncoder
 
 T = TypeVar("T")
@@ -72,6 +72,8 @@ class TrainingConfig:
     stage: str = ""
     # The share of the steps in which the learning rate rises. It then falls linearly to 0.
     warm_up: float = 0.03
+    # Multiplies the learning rates of both the network and the encoder.
+    rate_factor: float = 1
     betas: tuple[float, float] = (0.9, 0.98)
     weight_decay: float = 0.05
     max_gradient_norm: float = 1.0
@@ -86,7 +88,7 @@ def fit(
     task: Task,
     config: TrainingConfig,
     work: Path,
-    encoder: Encoder | None = None,
+    encoder: TorchEncoder | None = None,
 ) -> Scores:
     """Train the network, leave it with its best epoch's weights, and return that epoch's scores.
 
@@ -174,7 +176,7 @@ class _TrainingRun:
 
     def _step(self, loss: Tensor, progress: float) -> None:
         config = self._config
-        factor = min(progress / config.warm_up, 1 - progress)
+        factor = config.rate_factor * min(progress / config.warm_up, 1 - progress)
         for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
             group["lr"] = rate * factor
         self._optimiser.zero_grad()

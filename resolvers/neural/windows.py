@@ -1,21 +1,28 @@
-"""Running a transformer over a text of any length, in overlapping windows."""
+"""Cutting a text of any length into subword pieces, and those into overlapping windows."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from scorer.spacing import Span
 
-from .devices import encoder_device
-from .features import equal_parts
-from .pretrained import Transformer
+from .features import Array, equal_parts
 
 # In pieces. A window's margins are only context. Earlier text matters most for coreference.
 _WINDOW, _BEFORE, _AFTER = 510, 56, 16
 _PAD_TO_MULTIPLE = 8
+
+
+class Vocabulary(NamedTuple):
+    # A `tokenizers.Tokenizer`.
+    tokenizer: Any
+    # The ids of special tokens.
+    start: int
+    separator: int
+    # In pieces, with the special tokens.
+    max_length: int
 
 
 class Window(NamedTuple):
@@ -29,59 +36,51 @@ class Window(NamedTuple):
         return ceil(len(self.ids) / _PAD_TO_MULTIPLE) * _PAD_TO_MULTIPLE
 
 
+class Transformer(Protocol):
+    """A loaded encoder, in torch or in ONNX Runtime."""
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def run(self, windows: Sequence[Window]) -> Sequence[Array]:
+        """Return each window's vectors without its margins, [pieces, layers, width]."""
+
+
 class SplitText(NamedTuple):
     windows: list[Window]
-    starts: Tensor  # [pieces], in characters
-    ends: Tensor  # [pieces]
+    starts: Array  # [pieces], in characters
+    ends: Array  # [pieces]
 
 
-def split_text(text: str, transformer: Transformer) -> SplitText:
+def plain_tokenizer(tokenizer: Any) -> Any:
+    """Set a `tokenizers.Tokenizer` to keep all of a text, and to read *[SEP]* in it as text."""
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+def split_text(text: str, vocabulary: Vocabulary) -> SplitText:
     """Cut a text into subword pieces, with a separator after each line, and those into windows."""
     ids: list[int] = []
     spans: list[Span] = []
     at = 0
     for line in text.split("\n"):
-        cut = transformer.tokenizer(
-            line,
-            add_special_tokens=False,
-            return_offsets_mapping=True,
-            split_special_tokens=True,
-            # Otherwise it warns of each line that is longer than a window.
-            verbose=False,
-        )
-        ids += [*cut["input_ids"], transformer.separator]
-        offsets = *cut["offset_mapping"], (len(line), len(line))
-        spans += [(at + start, at + end) for start, end in offsets]
+        cut = vocabulary.tokenizer.encode(line, add_special_tokens=False)
+        ids += [*cut.ids, vocabulary.separator]
+        spans += [(at + start, at + end) for start, end in (*cut.offsets, (len(line), len(line)))]
         at += len(line) + 1
-    edges = torch.tensor(spans).T.cummax(1).values
-    return SplitText(list(_windows(ids, transformer)), *map(torch.clone, edges))
+    edges = np.maximum.accumulate(np.array(spans, np.int64))
+    return SplitText(list(_windows(ids, vocabulary)), *map(np.copy, edges.T))
 
 
-def _windows(ids: list[int], transformer: Transformer) -> Iterator[Window]:
+def _windows(ids: list[int], vocabulary: Vocabulary) -> Iterator[Window]:
     # A window also needs room for the start and end tokens.
-    room = min(_WINDOW, transformer.max_length - 2)
+    room = min(_WINDOW, vocabulary.max_length - 2)
     before, after = (margin * room // _WINDOW for margin in (_BEFORE, _AFTER))
     for start, end in equal_parts(len(ids), room if len(ids) <= room else room - before - after):
         first = max(0, start - before)
         inner = ids[first : end + after]
-        closing = [transformer.separator] * (inner[-1] != transformer.separator)
+        closing = [vocabulary.separator] * (inner[-1] != vocabulary.separator)
         kept = slice(1 + start - first, 1 + end - first)
-        yield Window([transformer.start, *inner, *closing], kept, slice(start, end))
-
-
-def run_windows(
-    windows: Sequence[Window], transformer: Transformer, layers: Sequence[int]
-) -> list[Tensor]:
-    """Return each window's vectors without its margins, [pieces, layers, width], on the CPU."""
-    length = min(max(window.padded for window in windows), transformer.max_length)
-    ids = [w.ids + [transformer.padding] * (length - len(w.ids)) for w in windows]
-    mask = [[at < len(w.ids) for at in range(length)] for w in windows]
-    states = transformer.model(
-        input_ids=torch.tensor(ids, device=encoder_device()),
-        attention_mask=torch.tensor(mask, device=encoder_device()),
-        output_hidden_states=True,
-    ).hidden_states
-    # Vectors are kept in half precision, which a few of T5's exceed.
-    largest = torch.finfo(torch.half).max
-    used = torch.stack([states[layer].float() for layer in layers], 2).clamp(-largest, largest)
-    return [vectors[window.kept] for window, vectors in zip(windows, used.cpu(), strict=True)]
+        yield Window([vocabulary.start, *inner, *closing], kept, slice(start, end))

@@ -7,6 +7,8 @@ from scorer.schema import Count, PositiveInt, Proportion
 from ..model_card import Card
 from .labels import Labels
 
+KIND = "parser"
+
 
 @dataclass(frozen=True)
 class ParserConfig:

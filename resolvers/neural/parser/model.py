@@ -3,38 +3,25 @@
 The layers' attribute names are the keys of stored weights, so they cannot change.
 """
 
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
-from ..devices import tensor
-from ..features import IMPOSSIBLE, hash_of, shape_of
-from ..layers import BiLSTM, HashEmbedding, LayerMix, Standardize, feed_forward, hidden_layer
-from ..pretrained import EncoderSpec
+from ..encoder import EncoderSpec
+from ..features import IMPOSSIBLE
+from ..layers import (
+    BiLSTM,
+    HashEmbedding,
+    LayerMix,
+    Standardize,
+    feed_forward,
+    hidden_layer,
+    rows_at,
+)
 from .atoms import BOUNDARIES
 from .config import ParserConfig
 from .labels import Labels
-
-
-def word_tags(form: str) -> list[int]:
-    """Hash the word's shape and its last one, two and three letters."""
-    suffixes = (f"{length} {form.lower()[-length:]}" for length in (1, 2, 3))
-    return [hash_of(tag) for tag in (f"shape {shape_of(form)}", *suffixes)]
-
-
-def batches_by_length(lengths: Sequence[int], max_words: int) -> Iterator[list[int]]:
-    """Group sentences' indices by length, into batches of `max_words` with the padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > max_words:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
 
 
 class Segmenter(nn.Module):
@@ -49,21 +36,22 @@ class Segmenter(nn.Module):
     def forward(self, vectors: Tensor, tags: Tensor) -> Tensor:
         """[atoms, BOUNDARIES]: whether each joins the next, ends a token or ends a sentence."""
         atoms = nn.functional.gelu(self.mix(vectors)) + self.tags(tags)  # [atoms, width]
-        scores: Tensor = self.decide(self.around(atoms.T).T)
+        scores: Tensor = self.decide(self.around(atoms.T[None])[0].T)
         return scores
 
 
 class SentenceScores(NamedTuple):
-    """The output for a batch of sentences. Position 0 of each sentence is the root."""
+    """The output for a batch of sentences."""
 
-    states: Tensor  # [sentences, 1 + longest, width]
-    is_word: Tensor  # [sentences, longest]: false for padding
-    arcs: Tensor  # [sentences, longest, 1 + longest]: from each word to each head
+    states: Tensor  # [sentences × (1 + longest), width], as `Layout.places` counts them
+    arcs: Tensor  # [words, 1 + longest]: the score of each head, of which 0 is the root
     analyses: Tensor  # [words, analyses]
     edits: Tensor  # [words, edits]
 
 
 class ParserModel(nn.Module):
+    """Its methods are the parser's `Steps`."""
+
     def __init__(self, encoder: EncoderSpec, labels: Labels, config: ParserConfig) -> None:
         super().__init__()
         self.encoder, self.labels, self.config = encoder, labels, config
@@ -83,29 +71,31 @@ class ParserModel(nn.Module):
         self.distance = nn.Linear(arc_width, 2 * config.max_distance + 1)
         self.relation = feed_forward(2 * width, config.label_width, len(labels.relations), dropout)
 
-    def forward(self, vectors: Tensor, tags: Tensor, lengths: list[int]) -> SentenceScores:
-        """Score sentences of these lengths. `vectors` and `tags` have a row for each word."""
-        config, sizes = self.config, tensor(lengths)
-        words = pad_sequence(list(self.mix(self.scale(vectors)).split(lengths)), batch_first=True)
-        states = torch.cat([self.root.expand(len(lengths), 1, -1), words], 1)
+    def score_atoms(self, vectors: Tensor, tags: Tensor) -> tuple[Tensor]:
+        return (self.segmenter(self.scale(vectors), tags),)
+
+    def score_sentences(
+        self, vectors: Tensor, tags: Tensor, lengths: Tensor, grid: Tensor, places: Tensor
+    ) -> SentenceScores:
+        """`vectors` and `tags` have a row for each word. The rest is the sentences' `Layout`."""
+        config = self.config
+        states = rows_at(torch.cat([self.root[None], self.mix(self.scale(vectors))]), grid)
         for layer in self.layers:
-            context = layer(self.dropout(states), sizes + 1)
+            context = layer(self.dropout(states), lengths + 1)
             states = config.residual_scale * states + config.context_scale * context
         states = self.dropout(states)
         positions = torch.arange(states.shape[1], device=states.device)
-        is_word = positions[1:] <= sizes[:, None]
-        dependents = self.dependent(states[:, 1:])  # [sentences, longest, arc width]
-        arcs = self.arc(dependents) @ self.head(states).mT / config.arc_width**0.5
-        offsets = positions - positions[1:, None]  # [longest, 1 + longest]
+        dependents = self.dependent(states)  # [sentences, 1 + longest, arc width]
+        arcs = self.arc(dependents) @ self.head(states).transpose(1, 2) / config.arc_width**0.5
+        offsets = positions - positions[:, None]
         buckets = offsets.clamp(-config.max_distance, config.max_distance) + config.max_distance
-        arcs = arcs + self.distance(dependents).take_along_dim(buckets[None], 2)
-        arcs = arcs.masked_fill((positions > sizes[:, None, None]) | (offsets == 0), IMPOSSIBLE)
-        hidden = self.word(torch.cat([states[:, 1:][is_word], self.tags(tags)], -1))
-        return SentenceScores(states, is_word, arcs, self.analysis(hidden), self.edit(hidden))
+        arcs = arcs + self.distance(dependents).gather(2, buckets.expand_as(arcs))
+        arcs = arcs.masked_fill((positions > lengths[:, None, None]) | (offsets == 0), IMPOSSIBLE)
+        states, arcs = states.flatten(0, 1), rows_at(arcs.flatten(0, 1), places)
+        hidden = self.word(torch.cat([rows_at(states, places), self.tags(tags)], -1))
+        return SentenceScores(states, arcs, self.analysis(hidden), self.edit(hidden))
 
-    def relations(self, scores: SentenceScores, heads: Tensor) -> Tensor:
-        """[words, relations]: score each word's relation to its head in `heads`."""
-        sentences = scores.is_word.nonzero()[:, 0]
-        pairs = scores.states[:, 1:][scores.is_word], scores.states[sentences, heads]
-        relations: Tensor = self.relation(torch.cat(pairs, -1))
-        return relations
+    def score_relations(self, states: Tensor, places: Tensor, head_places: Tensor) -> tuple[Tensor]:
+        """[words, relations]: score each word's relation to its head."""
+        pairs = rows_at(states, places), rows_at(states, head_places)
+        return (self.relation(torch.cat(pairs, -1)),)

@@ -1,30 +1,30 @@
-"""Running the built-in parser."""
+"""Running the built-in parser. This module needs no torch."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
-from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from scorer import Document
 from scorer.spacing import Span, split_token
 
 from ...progress import tracked
-from .. import model_folder
-from ..devices import tensor
 from ..encoder import Encoder
 from ..features import IMPOSSIBLE, equal_parts
 from ..memory import release_memory
-from ..passages import passages_of
+from ..passages import Passages, passages_of
+from ..steps import Steps
 from ..vectors import Encoded
 from . import Columns, Paragraph, Token
 from .atoms import is_emoji
-from .config import ParserCard
-from .model import ParserModel, batches_by_length, word_tags
+from .batches import Layout, batches_by_length, word_tags
+from .config import ParserConfig
+from .labels import Labels
 from .segmenting import sentences_of
 from .spanning_tree import best_heads
 
-KIND = "parser"
 _WORDS_PER_BATCH = 2000
 # Each word's form, and its characters in the encoder's text.
 _Words = Sequence[tuple[str, Span]]
@@ -41,16 +41,19 @@ class _ParsedWord(NamedTuple):
 class BiaffineParser:
     """Implements the pipeline's `Parser`."""
 
-    def __init__(self, model: ParserModel, encoder: Encoder, fingerprint: str = "") -> None:
-        self._model, self._encoder = model, encoder
+    def __init__(
+        self,
+        steps: Steps,
+        labels: Labels,
+        config: ParserConfig,
+        encoder: Encoder,
+        fingerprint: str = "",
+    ) -> None:
+        self._steps, self._labels, self._config, self._encoder = steps, labels, config, encoder
         self.fingerprint = fingerprint
 
-    @classmethod
-    def read(cls, folder: Path) -> "BiaffineParser":
-        with model_folder.reading(folder, KIND, ParserCard) as stored:
-            model = ParserModel(stored.encoder, stored.card.labels, stored.card.config)
-            encoder = stored.load_into(model)
-        return cls(model, encoder, stored.fingerprint)
+    def sentences_of(self, text: str, encoded: Encoded) -> list[list[Span]]:
+        return sentences_of(text, encoded, self._steps, self._config)
 
     def parse_texts(self, texts: Sequence[Sequence[str]]) -> list[list[Paragraph]]:
         encoded = self._encoder.encode(["\n".join(paragraphs) for paragraphs in texts])
@@ -58,7 +61,7 @@ class BiaffineParser:
 
     def _parse_text(self, paragraphs: Sequence[str], encoded: Encoded) -> list[Paragraph]:
         text = "\n".join(paragraphs)
-        sentences = sentences_of(text, encoded, self._model)
+        sentences = self.sentences_of(text, encoded)
         split = [[self._split(text, *token) for token in tokens] for tokens in sentences]
         parses = self._parse_sentences([list(chain(*tokens)) for tokens in split], encoded)
         line_breaks = [at for at, character in enumerate(text) if character == "\n"]
@@ -72,24 +75,27 @@ class BiaffineParser:
         return list(parsed)
 
     def _split(self, text: str, start: int, end: int) -> _Words:
-        forms = self._model.labels.words_of(text[start:end])
+        forms = self._labels.words_of(text[start:end])
         return list(zip(forms, split_token(text[start:end], start, forms), strict=True))
 
     def parse_words(self, documents: Sequence[Document]) -> list[list[list[Columns]]]:
         passages = [passages_of(document) for document in documents]
         encodings = self._encoder.encode([text for text, _ in passages])
-        parsed = []
-        for document, (text, spans), encoded in zip(documents, passages, encodings, strict=True):
-            ends = [sentence.end for sentence in document.sentences]
-            if document.forms and not ends:
-                word_ends = [end for _, end in spans]
-                found = sentences_of(text, encoded, self._model)
-                cuts = {bisect_right(word_ends, tokens[-1][1]) for tokens in found}
-                ends = sorted(cuts - {0} | {len(spans)})
-            words = list(zip(document.forms, spans, strict=True))
-            sentences = [words[start:end] for start, end in pairwise([0, *ends])]
-            parsed.append(self._parse_sentences(sentences, encoded))
-        return parsed
+        return list(map(self.parse_encoded, documents, passages, encodings))
+
+    def parse_encoded(
+        self, document: Document, passages: Passages, encoded: Encoded
+    ) -> list[list[Columns]]:
+        text, spans = passages
+        ends = [sentence.end for sentence in document.sentences]
+        if document.forms and not ends:
+            word_ends = [end for _, end in spans]
+            found = self.sentences_of(text, encoded)
+            cuts = {bisect_right(word_ends, tokens[-1][1]) for tokens in found}
+            ends = sorted(cuts - {0} | {len(spans)})
+        words = list(zip(document.forms, spans, strict=True))
+        sentences = [words[start:end] for start, end in pairwise([0, *ends])]
+        return self._parse_sentences(sentences, encoded)
 
     def _parse_sentences(
         self, sentences: Sequence[_Words], encoded: Encoded
@@ -98,7 +104,7 @@ class BiaffineParser:
         parts = [
             (number, start, words[start:end])
             for number, words in enumerate(sentences)
-            for start, end in equal_parts(len(words), self._model.config.max_sentence)
+            for start, end in equal_parts(len(words), self._config.max_sentence)
             if words
         ]
         parses: dict[int, list[_ParsedWord]] = {}
@@ -126,19 +132,23 @@ class BiaffineParser:
         return rows
 
     def _parse_batch(self, sentences: Sequence[_Words], encoded: Encoded) -> Iterator[_ParsedWord]:
-        model, labels = self._model, self._model.labels
+        labels = self._labels
         forms, spans = zip(*chain(*sentences), strict=True)
-        lengths = [len(words) for words in sentences]
-        scores = model(encoded.pool(spans), tensor([word_tags(form) for form in forms]), lengths)
-        trees = zip(scores.arcs.numpy(force=True), lengths, strict=True)
-        heads = [head for arcs, size in trees for head in best_heads(arcs[:size, : size + 1])]
+        layout = Layout.of([len(words) for words in sentences])
+        tags = np.array([word_tags(form) for form in forms], np.int64)
+        states, arcs, analyses, edit_scores = self._steps(
+            "score_sentences", encoded.pool(spans), tags, *layout
+        )
+        trees = np.split(arcs, layout.lengths.cumsum()[:-1])
+        heads = [head for scores in trees for head in best_heads(scores[:, : len(scores) + 1])]
+        (relations,) = self._steps(
+            "score_relations", states, layout.places, layout.places_of(heads)
+        )
         # The relation `root` is for the root, and for no other word.
-        is_root = tensor([name == "root" for name in labels.relations])
-        is_wrong = is_root != (tensor(heads) == 0)[:, None]
-        relations = model.relations(scores, tensor(heads)) + IMPOSSIBLE * is_wrong
-        best = scores.analyses.argmax(1).tolist(), relations.argmax(1).tolist()
+        is_wrong = np.equal(labels.relations, "root") != np.equal(heads, 0)[:, None]
+        best = analyses.argmax(1).tolist(), (relations + IMPOSSIBLE * is_wrong).argmax(1).tolist()
         for form, edits, head, analysis, relation in zip(
-            forms, scores.edits.numpy(force=True), heads, *best, strict=True
+            forms, edit_scores, heads, *best, strict=True
         ):
             if is_emoji(form):
                 # Treebanks have too few emoji to learn from.

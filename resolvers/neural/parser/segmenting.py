@@ -4,27 +4,33 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
 
+import numpy as np
+
 from scorer.spacing import Span
 
 from ...progress import tracked
-from ..devices import tensor
+from ..steps import Steps
 from ..vectors import Encoded
 from .atoms import ENDS_SENTENCE, ENDS_TOKEN, JOINS, Atom, atom_tags, atoms_of, spans_of
-from .model import ParserModel
+from .config import ParserConfig
 
 _ATOMS_PER_BATCH = 4000
 # The training data has few of these, and a word that swallows one hides a quotation.
 _OPENING_MARKS = ("‘", "“", "„", "«")
 
 
-def sentences_of(text: str, encoded: Encoded, model: ParserModel) -> list[list[Span]]:
+def sentences_of(
+    text: str, encoded: Encoded, steps: Steps, config: ParserConfig
+) -> list[list[Span]]:
     """Return each sentence's tokens. A line break always ends a sentence."""
     atoms = atoms_of(text)
     tokens: list[Span] = []
     # For each token, the log odds that a sentence ends with it.
     odds: list[float] = []
     start = None
-    for at, scores in enumerate(_boundary_scores(text, atoms, encoded, model)):
+    for at, scores in enumerate(
+        _boundary_scores(text, atoms, encoded, steps, config.segmenter_context)
+    ):
         atom, after = atoms[at], text[atoms[at].end : atoms[at].end + 1] or "\n"
         start = atom.start if start is None else start
         is_mark = text[start : atom.end] in _OPENING_MARKS
@@ -33,19 +39,18 @@ def sentences_of(text: str, encoded: Encoded, model: ParserModel) -> list[list[S
             tokens.append((start, atom.end))
             odds.append(inf if after == "\n" else scores[ENDS_SENTENCE] - scores[ENDS_TOKEN])
             start = None
-    ends = _sentence_ends(odds, model.config.max_sentence)
+    ends = _sentence_ends(odds, config.max_sentence)
     return [tokens[first:end] for first, end in pairwise([0, *ends])]
 
 
 def _boundary_scores(
-    text: str, atoms: Sequence[Atom], encoded: Encoded, model: ParserModel
+    text: str, atoms: Sequence[Atom], encoded: Encoded, steps: Steps, context: int
 ) -> Iterator[list[float]]:
-    context = model.config.segmenter_context
     for start in tracked(range(0, len(atoms), _ATOMS_PER_BATCH), "splitting"):
         first = max(0, start - context)
         batch = atoms[first : start + _ATOMS_PER_BATCH + context]
-        tags = tensor([atom_tags(text, atom) for atom in batch])
-        scores = model.segmenter(model.scale(encoded.pool(spans_of(batch))), tags)
+        tags = np.array([atom_tags(text, atom) for atom in batch], np.int64)
+        (scores,) = steps("score_atoms", encoded.pool(spans_of(batch)), tags)
         yield from scores[start - first :][:_ATOMS_PER_BATCH].tolist()
 
 

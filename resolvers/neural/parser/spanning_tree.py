@@ -1,38 +1,54 @@
-"""The best tree under a sentence's arc scores."""
+"""The best tree under a sentence's arc scores (Chu and Liu 1965, Edmonds 1967)."""
 
-import networkx
 import numpy as np
 
 from ..features import Array
 
-# The spanning tree is sought among each word's likeliest heads.
-_HEADS_TRIED = 6
-_MIN_LOG_PROBABILITY = -50
 # More than a tree can lose in any other way, so that only one word becomes a root.
-_ROOT_COST = 1e4
+_ROOT_COST = 1e7
 
 
 def best_heads(arcs: Array) -> list[int]:
     """Return each word's head, from scores of [words, 1 + words]. The root's head is 0."""
     heads: list[int] = arcs.argmax(1).tolist()
-    return heads if _is_tree(heads) else _spanning_tree(arcs)
+    if heads.count(0) == 1 and not _cycle([0, *heads]):
+        return heads
+    scores = np.pad(arcs.astype(np.float64), ((1, 0), (0, 0)))
+    scores[1:, 0] -= _ROOT_COST
+    return list(map(int, _spanning_tree(scores)[1:]))
 
 
-def _is_tree(heads: list[int]) -> bool:
-    # Each round doubles the steps taken upward. Only a word in or under a cycle never reaches 0.
-    ancestors = [0, *heads]
-    for _ in range(len(ancestors).bit_length()):
-        ancestors = [ancestors[head] for head in ancestors]
-    return heads.count(0) == 1 and not any(ancestors)
+def _cycle(heads: list[int]) -> list[int]:
+    """Return the nodes of some cycle, or none. Node 0 is the root."""
+    reached_from = [0] * len(heads)
+    for start in range(1, len(heads)):
+        path, node = [], start
+        while node and not reached_from[node]:
+            reached_from[node] = start
+            path.append(node)
+            node = heads[node]
+        if reached_from[node] == start:
+            return path[path.index(node) :]
+    return []
 
 
-def _spanning_tree(arcs: Array) -> list[int]:
-    graph: networkx.DiGraph[int] = networkx.DiGraph()
-    likeliest = np.argsort(-arcs)[:, : min(_HEADS_TRIED, len(arcs))].tolist()
-    log_probabilities = arcs - np.logaddexp.reduce(arcs, 1, keepdims=True)
-    for word, scores in enumerate(log_probabilities.clip(min=_MIN_LOG_PROBABILITY).tolist(), 1):
-        # Adding the previous word guarantees that some tree with one root exists.
-        for head in sorted({0, word - 1, *likeliest[word - 1]} - {word}):
-            graph.add_edge(head, word, weight=scores[head] - _ROOT_COST * (head == 0))
-    tree = networkx.maximum_spanning_arborescence(graph)
-    return [next(tree.predecessors(word)) for word in range(1, len(arcs) + 1)]
+def _spanning_tree(scores: Array) -> Array:
+    """Return each node's head, from scores of [dependents, heads], by contracting a cycle."""
+    np.fill_diagonal(scores, -np.inf)
+    heads: Array = scores.argmax(1)
+    if not (nodes := _cycle(heads.tolist())):
+        return heads
+    cycle, others = np.array(nodes), np.delete(np.arange(len(heads)), nodes)
+    # An arc into the cycle replaces one of the cycle's own.
+    into = scores[cycle][:, others] - scores[cycle, heads[cycle], None]
+    out_of = scores[others][:, cycle]
+    # The cycle becomes the last node.
+    contracted = np.zeros((len(others) + 1, len(others) + 1))
+    contracted[:-1, :-1] = scores[others][:, others]
+    contracted[-1, :-1], contracted[:-1, -1] = into.max(0), out_of.max(1)
+    found = _spanning_tree(contracted)
+    outer, cycle_head = found[:-1], found[-1]
+    from_cycle = cycle[out_of.argmax(1)]
+    heads[others] = np.where(outer == len(others), from_cycle, others.take(outer, mode="clip"))
+    heads[cycle[into[:, cycle_head].argmax()]] = others[cycle_head]
+    return heads

@@ -26,7 +26,7 @@ def test_a_setting_that_is_absent_has_its_default_and_other_fields_are_ignored()
 def test_a_parsers_card_is_read_and_is_no_resolvers():
     text = (SHIPPED / "parser" / "model.json").read_bytes()
     assert "nsubj" in parse_card(text, "parser", ParserCard, Place("folder")).labels.relations
-    with pytest.raises(InputError, match="'parser' model, not a 'learned' one"):
+    with pytest.raises(InputError, match="kind is 'parser', not 'learned'"):
         parse_card(text, "learned", LearnedCard, Place("folder"))
 
 
