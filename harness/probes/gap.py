@@ -13,7 +13,8 @@ from scorer.spacing import Span
 
 from ..plugins.systems import Predictions, System
 from .pronouns import Item, chosen_candidates
-from .suite import Failure, ProbeContext, ProbeResult, bootstrap, ratio, read_answers, read_rows
+from .suite import Failure, ProbeContext, ProbeResult, bootstrap, ratio
+from .tables import read_answers, read_columns
 
 _GROUPS = "masculine", "feminine"
 # Each pronoun's index into `_GROUPS`.
@@ -31,23 +32,13 @@ class _Example(NamedTuple):
 
 class Gap:
     def __init__(self, path: FilePath) -> None:
-        rows = read_rows(path)
-        place, header = next(rows, (Place(display_name(path)), []))
-        known = {name.lower(): name for name in _COLUMNS}
-        header = [known.get(name.strip().lower(), name) for name in header]
-        if missing := [name for name in _COLUMNS if name not in header]:
-            cause = f"this is not GAP's format: the first line lacks the column {missing[0]}."
-            raise InputError(cause, place)
         self._examples: dict[str, _Example] = {}
-        for place, row in rows:
-            if len(row) != len(header):
-                raise InputError(f"expected {len(header)} fields, not {len(row)}.", place)
-            fields = zip(header, row, strict=True)
-            example = _example({n: v if n == "Text" else v.strip() for n, v in fields}, place)
+        for place, row in read_columns(path, _COLUMNS, "GAP"):
+            example = _example({n: v if n == "Text" else v.strip() for n, v in row.items()}, place)
             if self._examples.setdefault(example.item.id, example) is not example:
                 raise InputError(f"the id {quoted(example.item.id)} is repeated.", place)
         if not self._examples:
-            raise InputError("the file holds no items.", place)
+            raise InputError("the file holds no items.", Place(display_name(path)))
 
     def evaluate(self, system: System, context: ProbeContext) -> ProbeResult:
         examples = list(self._examples.values())

@@ -24,9 +24,8 @@ from .suite import (
     ProbeResult,
     bootstrap,
     ratio,
-    read_answers,
-    read_rows,
 )
+from .tables import read_answers, read_rows
 
 _SENTENCES, _STATISTICS = "all_sentences.tsv", "occupations-stats.tsv"
 _PRONOUNS = {"male": "he|him|his", "female": "she|her", "neutral": "they|them|their"}

@@ -8,16 +8,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ..document import (
-    Annotation,
-    Document,
-    annotations_by_entity,
-    runs_of,
-)
+from ..document import Annotation, Document, runs_of
 from ..files import atomic_write
 from ..problems import InputError, Log, Place, quoted
 from ..spacing import Span
 from . import offsets
+from .clusters import annotations_by_entity
 from .document_files import companion, files_written
 from .format import Format, Holds, InputFile, spaces_in_words
 from .lines import BYTE_ORDER_MARK, FilePath, read_lines

@@ -4,15 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from .. import limits
-from ..document import (
-    ColumnLines,
-    Document,
-    Sentence,
-    sentences_of,
-    word_span,
-)
+from ..document import ColumnLines, Document, Sentence, sentences_of
 from ..problems import InputError, Log, Place, quoted
 from .brackets import Brackets
+from .clusters import word_span
 from .conll_layouts import other_layout
 from .conllu_writer import BracketedSpan, bracket_marks
 from .format import Format, Holds, InputFile, spaces_in_words, text_writer

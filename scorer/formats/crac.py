@@ -4,21 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..document import (
-    MAX_DECIMAL,
-    Dependency,
-    Document,
-    Node,
-    all_nodes,
-    annotations_by_entity,
-    empty_node,
-    is_empty,
-)
+from ..document import MAX_DECIMAL, Dependency, Document, Node, all_nodes, empty_node, is_empty
 from ..limits import exceeded
 from ..problems import InputError, Log, Place, quoted
 from ..spacing import Span, with_no_break_spaces
 from ..words import ROOT
 from .brackets import Brackets
+from .clusters import annotations_by_entity
 from .conllu_writer import BracketedSpan, bracket_marks
 from .format import Format, Holds, InputFile, spaces_in_words, text_writer
 from .lines import BYTE_ORDER_MARK

@@ -5,17 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, groupby, pairwise
 
-from ..document import (
-    Document,
-    Sentence,
-    annotations_by_entity,
-    sentences_of,
-    word_span,
-)
+from ..document import Document, Sentence, sentences_of
 from ..problems import InputError, quoted
 from ..spacing import found_in
 from . import crac, jsonl, names, offsets
 from .brackets import Brackets
+from .clusters import annotations_by_entity, word_span
 from .conll2012 import UNKNOWN_WORD, named_speakers, part_name
 from .format import Format, Holds, text_writer
 from .json_reader import Dialect
@@ -170,9 +165,22 @@ def _fastcoref(record: Record, field: str, _: bool) -> Document:
         # Given words, fastcoref counts each as one character.
         return _tokens(record, field, False)
     text, line = record.get("text", str), record.place.line or 1
-    spans = record.spans(field, len(text), end_included=False)
+    spans = list(record.spans(field, len(text), end_included=False))
+    _warn_of_shifted_offsets(record, [text[start:end] for _, start, end in spans])
     mentions = [(entity, [(start, end)], line) for entity, start, end in spans]
     return offsets.document_of(text, mentions, record.place, names.FASTCOREF, record.log)
+
+
+def _warn_of_shifted_offsets(record: Record, mentions: Sequence[str]) -> None:
+    """An edit of the text, even of how its accents are encoded, moves it under the offsets."""
+    spellings = record.spellings()
+    for at, found in enumerate(mentions):
+        is_misspelt = len(spellings) == len(mentions) and "".join(found.split()) != spellings[at]
+        if is_misspelt or found != found.strip():
+            fault = "differs from 'clusters_strings'" if is_misspelt else "has a space at its edge"
+            cause = f"the mention {quoted(found)} {fault}. Was the text changed?"
+            return record.log.warn(record.place, cause, kind="shifted offsets")
+    return None
 
 
 def _crac_json(record: Record, field: str, _: bool) -> Document:
@@ -185,7 +193,8 @@ def _crac_json(record: Record, field: str, _: bool) -> Document:
 
 def _jsonl(record: Record, field: str, _: bool) -> Document:
     record.name_by("id")
-    if (version := record.fields.get("version", jsonl.VERSION)) != jsonl.VERSION:
+    version = record.checked(record.fields.get("version", jsonl.VERSION), int, "'version'")
+    if version != jsonl.VERSION:
         cause = f"format version {quoted(str(version))} is unknown. Upgrade coref-harness."
         raise InputError(cause, record.place)
     forms = record.words(record.get("words", list), "words")

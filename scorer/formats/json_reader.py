@@ -170,7 +170,7 @@ def _could_be_clusters(name: str, value: object) -> bool:
 
 def _signs_of_inclusion(record: Record, field: str, tokens: list[str]) -> Iterator[bool]:
     """Yield True for each span that must include its end, and False for each that cannot."""
-    spellings = _spellings(record)
+    spellings = record.spellings()
     for at, (_, span) in enumerate(record.mentions(field)):
         match span:
             case [int() as start, int() as end] if 0 <= start <= end <= len(tokens):
@@ -181,16 +181,3 @@ def _signs_of_inclusion(record: Record, field: str, tokens: list[str]) -> Iterat
                     yield from (
                         bool(extra) for extra, text in enumerate(texts) if text == spellings[at]
                     )
-
-
-def _spellings(record: Record) -> list[str]:
-    """Return each mention's text without spaces, if the tool wrote the texts too."""
-    clusters = record.fields.get("clusters_strings")
-    lists = (
-        (item for item in clusters if isinstance(item, list)) if isinstance(clusters, list) else ()
-    )
-    texts = (text for cluster in lists for text in cluster)
-    return [
-        "".join("".join(map(str, text)).split()) if isinstance(text, str | list) else ""
-        for text in texts
-    ]

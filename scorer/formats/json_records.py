@@ -108,6 +108,16 @@ class Record:
             for mention in self.checked(cluster, list, f"each cluster of '{field}'"):
                 yield f"cluster {number}", mention
 
+    def spellings(self) -> list[str]:
+        """Return each mention's text without spaces, if the tool wrote the texts too."""
+        clusters = self.fields.get("clusters_strings")
+        lists = clusters if isinstance(clusters, list) else ()
+        texts = (text for cluster in lists if isinstance(cluster, list) for text in cluster)
+        return [
+            "".join("".join(map(str, text)).split()) if isinstance(text, str | list) else ""
+            for text in texts
+        ]
+
     def is_span(self, span: object, field: str, size: int, end_included: bool) -> bool:
         match span:
             case [int() as start, int() as end] if bool not in (type(start), type(end)):

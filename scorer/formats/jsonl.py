@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ..document import Document, Mention, word_span
+from ..document import Document, Mention
+from .clusters import word_span
 
 VERSION = 1
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..document import Document, annotations_by_entity, word_span
+from ..document import Document
 from ..files import atomic_write
 from ..problems import InputError, Place, quoted
 from ..spacing import Span, utf16_length
 from . import jsonl, offsets
+from .clusters import annotations_by_entity, word_span
 from .format import Format, Holds, InputFile, spaces_in_words, text_writer
 from .json_reader import Dialect
 from .json_records import Record

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from ..document import Document, Sentence, annotations_by_entity, sentences_of, word_span
+from ..document import Document, Sentence, sentences_of
 from ..files import atomic_write
 from ..problems import Place
 from ..spacing import RunningText, found_in, utf16_length
 from . import offsets, webanno_syntax
 from .brackets import Brackets
+from .clusters import annotations_by_entity, word_span
 from .document_files import files_written
 from .format import JOINED_WORDS, Format, Holds, InputFile, joined_words, spaces_in_words
 from .lines import FilePath

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from scorer import Document, InputError, Mention
-from scorer.document import MultiwordToken, decimal_of, derived_head, empty_node, runs_of, word_span
+from scorer.document import MultiwordToken, decimal_of, derived_head, empty_node, runs_of
+from scorer.formats.clusters import word_span
 from scorer.spacing import found_in
 
 from ..support import conllu_text, parse, tree_text

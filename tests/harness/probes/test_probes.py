@@ -104,6 +104,20 @@ def test_files_as_a_spreadsheet_saves_them(write):
     assert run_json("probe", answers, "--suite", suite)["systems"][0]["overall"]["f1"] == 1
 
 
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_a_table_with_a_title_and_any_delimiter(write, delimiter):
+    header = HEADER.replace("-", " ").strip().split("\t")
+    item = ["1", '"Ann, or Bo; she won."', "she", "12", "Ann", "0", "TRUE", "Bo", "8", "FALSE"]
+    suite, answers = (
+        write(name, "".join(delimiter.join(row) + "\n" for row in rows))
+        for name, rows in [
+            ("items.csv", [["My items"], [], header, item]),
+            ("mine.csv", [["1", "TRUE", "FALSE"]]),
+        ]
+    )
+    assert run_json("probe", answers, "--suite", suite)["systems"][0]["overall"]["f1"] == 1
+
+
 def test_winogender_gives_gotcha_accuracy_and_correlations(write):
     def rows(name):
         lines = real_data(f"probes/{name}").read_text(encoding="utf-8").splitlines()[1:]

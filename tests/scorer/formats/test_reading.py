@@ -148,3 +148,18 @@ def test_fuzzed_json_fields(tmp_path_factory, name, field, value):
     path = tmp_path_factory.getbasetemp() / name
     path.write_text("\n".join([json.dumps(record), *rest]), encoding="utf-8")
     scores_or_locates(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "strings", "fault"),
+    [
+        ("Zoe\u0308 left. She ran.", {}, "' Sh' has a space at its edge"),
+        ("Zo\u00eb went. It ran..", {"clusters_strings": [["Zo\u00eb", "She"]]}, "'It ' differs"),
+    ],
+)
+def test_a_fastcoref_text_that_moved_under_its_offsets_gets_a_warning(write, text, strings, fault):
+    record = {"text": "Zo\u00eb left. She ran.", "clusters": [[[0, 3], [10, 13]]], **strings}
+    key = write("key.jsonl", json.dumps(record))
+    assert not scorer.score(key, key).warnings
+    edited = write("edited.jsonl", json.dumps(record | {"text": text}))
+    assert fault in str(scorer.score(edited, edited).warnings[0])

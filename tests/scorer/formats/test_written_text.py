@@ -7,7 +7,8 @@ import pytest
 
 import scorer
 from scorer import Document, InputError
-from scorer.document import empty_node, word_span
+from scorer.document import empty_node
+from scorer.formats.clusters import word_span
 from scorer.formats.conllu_lines import chunk_of
 from scorer.formats.jsonl import line_of
 
