@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
 RECIPES = {
     "gum": Recipe("learned"),
     "large": Recipe("learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6", None),
-    "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=2,epochs=2", is_taught=True),
+    "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=3,epochs=2", is_taught=True),
 }
 TRIALS = {
     "baseline": RECIPES["gum"],

@@ -19,6 +19,7 @@ FORBIDDEN = {
     "resolvers.english": ("resolvers.sieve", "resolvers.arkref", "resolvers.learned"),
     "resolvers.arkref": ("resolvers.sieve",),
     "resolvers.neural": ("resolvers.learned", "resolvers.sieve", "resolvers.english"),
+    "resolvers.learned": ("resolvers.fast",),
 }
 # Each part of `harness` imports only from those before it.
 LAYERS = (
@@ -130,7 +131,7 @@ def test_every_public_name_exists_and_is_documented(package):
 
 
 def test_score_starts_without_heavy_libraries():
-    heavy = {"polars", "jinja2", "scipy.sparse", "scipy.optimize", "torch"}
+    heavy = {"polars", "jinja2", "scipy.sparse", "scipy.optimize", "torch", "onnxruntime"}
     start = "import sys; from harness.cli import app_for; app_for('score')"
     code = f"{start}; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == ""

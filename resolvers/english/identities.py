@@ -76,9 +76,9 @@ class Identities:
             aliases = Aliases(self.layout, self._mention_at, self.namings, narrator)
             self.ties += aliases.ties(self.turns)
         self.ties += name_ties(self.namings)
-        self.ties += cataphora_ties(document, self._mention_at, self.namings)
         self.bearers = dict([narrator] if narrator else [])
         self.bearers |= {mention: naming.bearer for mention, naming in self.namings.items()}
+        self.ties += cataphora_ties(document, self._mention_at, self.namings, self._first_names)
 
     def _narrator(self) -> tuple[Mention, Bearer] | None:
         """The narrator's first *I*, which is kept from other people as a name is."""

@@ -26,9 +26,7 @@ def load(options: Options) -> Resolve:
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
     """Train a resolver and a parser on `examples`, and export them to `folder`."""
     neural.require("training 'fast'")
-    from . import training
+    from . import exporting, training
 
     training.train(examples, dev, options, folder, seed)
-    from . import exporting
-
     exporting.export([folder / training.RESOLVER, folder / training.PARSER], folder, is_int8=True)

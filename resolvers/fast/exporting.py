@@ -1,7 +1,7 @@
 """Exporting trained models for ONNX Runtime."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from math import inf
@@ -29,6 +29,7 @@ from ..neural.parser import config as parser
 from ..neural.parser import stored as stored_parser
 from ..neural.parser.parsing import BiaffineParser
 from ..neural.passages import passages_of
+from ..neural.steps import Steps
 from ..neural.torch_encoder import TorchEncoder
 from ..neural.windows import split_text
 from . import graphs
@@ -57,10 +58,13 @@ class _Recorder(TorchSteps):
 
 
 class _Part(NamedTuple):
-    """A resolver or a parser that has been run on the texts."""
+    """A resolver or a parser."""
 
-    steps: _Recorder
+    folder: Path
+    module: nn.Module
     encoder: TorchEncoder
+    # Runs each of its steps on a text's lines.
+    run: Callable[[Steps, Sequence[str]], None]
 
 
 def export(sources: Sequence[Path], folder: Path, is_int8: bool = False) -> list[str]:
@@ -68,51 +72,54 @@ def export(sources: Sequence[Path], folder: Path, is_int8: bool = False) -> list
 
     Return the models' kinds.
     """
-    files: dict[str, bytes] = {}
-    encoders, kinds = [], []
+    parts: dict[str, _Part] = {}
     for source in sources:
         kind = parser.KIND if kind_of(source) == parser.KIND else learned.KIND
-        if kind in kinds:
+        if kind in parts:
             raise InputError("give at most one resolver and one parser.", Place(str(source)))
-        steps, encoder = (_run_parser if kind == parser.KIND else _run_resolver)(source)
-        encoders.append(encoder)
-        kinds.append(kind)
-        if encoder.identity != encoders[0].identity:
+        parts[kind] = (_read_parser if kind == parser.KIND else _read_resolver)(source)
+        if len({part.encoder.identity for part in parts.values()}) > 1:
             cause = f"it has another encoder than {sources[0]}, so export each to its own folder."
             raise InputError(cause, Place(str(source)))
-        files[card_file(kind)] = (source / CARD).read_bytes()
-        for step, (example, *_, other) in steps.inputs.items():
-            graph = graphs.traced(steps.module, getattr(steps.module, step), example)
-            files[graph_file(step)] = graphs.stored_in_half(graph).SerializeToString()
-            _check(files, step, other, TorchSteps(steps.module)(step, *other))
-    _write(folder, files | _encoder_files(encoders[0], is_int8), encoders[0], is_int8)
-    return kinds
+    files = {card_file(kind): (part.folder / CARD).read_bytes() for kind, part in parts.items()}
+    for part in parts.values():
+        files |= _step_files(part)
+    _write(folder, files | _encoder_files(part.encoder, is_int8), part.encoder, is_int8)
+    return list(parts)
 
 
-def _documents() -> list[Document]:
-    return [Document.from_words(list(map(str.split, text.split("\n")))) for text in _TEXTS]
-
-
-def _run_parser(folder: Path) -> _Part:
+def _read_parser(folder: Path) -> _Part:
     model, encoder, _ = stored_parser.read_model(folder)
-    steps = _Recorder(model)
-    for text in _TEXTS:
-        BiaffineParser(steps, model.labels, model.config, encoder).parse_texts([text.split("\n")])
-    return _Part(steps, encoder)
+
+    def run(steps: Steps, lines: Sequence[str]) -> None:
+        BiaffineParser(steps, model.labels, model.config, encoder).parse_texts([lines])
+
+    return _Part(folder, model, encoder, run)
 
 
-def _run_resolver(folder: Path) -> _Part:
-    model, _ = stored_resolver.read_model(str(folder.absolute()))
-    steps = _Recorder(model.networks)
+def _read_resolver(folder: Path) -> _Part:
+    (encoder, module, scheme, _), _ = stored_resolver.read_model(str(folder.absolute()))
     # Every word is a candidate, so that each step runs, whatever the model has learned.
-    config = replace(model.networks.config, min_anchor_logit=-inf)
-    networks = Networks(steps, config, model.encoder.spec)
-    for document, gives_reasons in zip(_documents(), (True, False), strict=True):
-        passages = passages_of(document)
-        (encoded,) = model.encoder.encode([passages.text])
+    config = replace(module.config, min_anchor_logit=-inf)
+
+    def run(steps: Steps, lines: Sequence[str]) -> None:
+        passages = passages_of(document := Document.from_words(list(map(str.split, lines))))
         tokens = token_features(document, passages, trees=False, rules=False)
-        MentionScorer(networks, config, model.scheme, gives_reasons).run(encoded, tokens, ())
-    return _Part(steps, model.encoder)
+        scorer = MentionScorer(Networks(steps, config, encoder.spec), config, scheme)
+        scorer.run(encoder.encode([passages.text])[0], tokens, ())
+
+    return _Part(folder, module, encoder, run)
+
+
+def _step_files(part: _Part) -> dict[str, bytes]:
+    steps, files = _Recorder(part.module), {}
+    for text in _TEXTS:
+        part.run(steps, text.split("\n"))
+    for step, (example, *_, other) in steps.inputs.items():
+        graph = graphs.traced(part.module, getattr(part.module, step), example)
+        files[graph_file(step)] = graphs.stored_in_half(graph).SerializeToString()
+        _check(files, step, other, TorchSteps(part.module)(step, *other))
+    return files
 
 
 def _encoder_files(encoder: TorchEncoder, is_int8: bool) -> dict[str, bytes]:

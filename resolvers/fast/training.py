@@ -46,7 +46,7 @@ _RESOLVER = ModelConfig(word_dropout=0.15, link_dropout=0.1)
 _PARSER = ParserConfig(width=256, lstm_layers=1, arc_width=192, dropout=0.1)
 # Each epoch cuts a document into segments of one of these sizes. Short ones give more steps, and
 # long ones teach distant links.
-_SEGMENT_WORDS = 400, 700, 1500
+_SEGMENT_WORDS = 300, 600, 1500
 # After a teacher, gold only adjusts the model. This multiplies the learning rates.
 _FINISHING_RATE = 0.4
 

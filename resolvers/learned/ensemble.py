@@ -74,14 +74,14 @@ class Ensemble(nn.Module):
             member.links.coarse(vectors[:, at], similarities, log_probability, features)
             for at, member in enumerate(self._members)
         ]
-        priors = torch.stack([pairs.priors for pairs, _ in scored])
-        return similarities, priors, _mean([scores for _, scores in scored])
+        priors, scores = zip(*scored, strict=True)
+        return similarities, torch.stack(priors, 1), _mean(scores)
 
     def score_fine(
-        self, vectors: Tensor, similarities: Tensor, priors: Tensor, *inputs: Tensor
+        self, vectors: Tensor, masks: Tensor, priors: Tensor, *pairs: Tensor
     ) -> tuple[Tensor]:
         scores = [
-            member.links.fine(Pairs(vectors[:, at], similarities, priors[at]), *inputs)
+            member.links.fine(vectors[:, at], priors[..., at], Pairs(*pairs), masks)
             for at, member in enumerate(self._members)
         ]
         return (_mean(scores),)

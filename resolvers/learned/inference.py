@@ -97,18 +97,33 @@ class MentionScorer:
         pairs, coarse_scores = self.networks.score_coarse(embeddings, features, coarse)
         shortlist = pair_features.best_antecedents(coarse_scores, self.config)
         values = pair_features.pair_features(new, features[shortlist])
-        masks = (_ABLATIONS if self.gives_reasons else _ABLATIONS[:1])[:, COLUMN_GROUPS]
-        scores = self.networks.score_fine(pairs, shortlist, pair_features.one_hot(values), masks)
+        probabilities = self._probabilities(pairs, shortlist, pair_features.one_hot(values))
         is_likely = np.exp(new["log_probability"]) > 0.5
         # As objects, the mentions' lists of antecedents share their numbers.
         antecedents = indices.astype(object)[shortlist]
         columns = is_likely, new["is_name"] > 0, new["stated_gender"], antecedents
-        probabilities = _softmax(scores, self.scheme.temperature)
         types = np.zeros((len(new), 0), np.float32)
         if self.scheme.types:
             types = self.networks.score_types([rows[-len(new) :] for rows in embeddings])
         arrays = probabilities, values, types
         return map(ScoredMention, mentions, *(c.tolist() for c in columns), *arrays)
+
+    def _probabilities(self, pairs: Sequence[Array], shortlist: Array, columns: Array) -> Array:
+        """[m, ablations, 1 + k], as in `ScoredMention`."""
+
+        def scored(rows: Array, ablations: Array) -> Array:
+            masks = ablations[:, COLUMN_GROUPS]
+            scores = self.networks.score_fine(pairs, rows, shortlist, columns, masks)
+            return _softmax(scores, self.scheme.temperature)
+
+        full = scored(np.arange(len(shortlist)), _ABLATIONS[:1])
+        if not self.gives_reasons:
+            return full
+        probabilities = full.repeat(len(_ABLATIONS), 1)
+        # Most candidates cannot be linked, since no entity can beat their having no antecedent.
+        if len(may_link := np.flatnonzero(full[:, 0, 0] < 0.5)):
+            probabilities[may_link, 1:] = scored(may_link, _ABLATIONS[1:])
+        return probabilities
 
 
 def _softmax(scores: Array, temperature: float) -> Array:

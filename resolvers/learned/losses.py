@@ -13,7 +13,7 @@ from ..neural.layers import pool
 from ..neural.vectors import Encoded
 from . import candidates, pair_features
 from .candidates import MentionInputs, Spans
-from .model import Model, channels_of, similarities_of
+from .model import Model, Pairs, channels_of, similarities_of
 from .token_features import without_rules, without_trees, word_tags
 
 # The share of steps that lack each input. The sieve was tuned on GUM and is less reliable
@@ -72,23 +72,13 @@ def segment_loss(
     mentions = candidates.mention_features(tokens, spans, logits, config)
     inputs = [tensor(column) for column in MentionInputs.of(spans, mentions)]
     vectors = model.mentions.embed(word_vectors, states, *inputs)
-    similarities = similarities_of(channels_of(word_vectors, *inputs[:3]), 0)
-    coarse = pair_features.coarse_features(mentions, len(mentions), config)
-    log_probability = tensor(mentions["log_probability"]).float()
-    pairs, coarse_scores = model.links.coarse(
-        vectors, similarities, log_probability, tensor(coarse)
-    )
-    shortlist = pair_features.best_antecedents(coarse_scores.numpy(force=True), config)
-    values = pair_features.pair_features(mentions, mentions[shortlist])
-    columns = _drop_groups(tensor(pair_features.one_hot(values)))
-    scores = model.links.fine(pairs, tensor(shortlist), columns, torch.ones_like(columns[0, :1]))[
-        :, 0
-    ]
+    channels = channels_of(word_vectors, *inputs[:3])
+    coarse_scores, shortlist, scores = _link_scores(model, vectors, channels, mentions)
 
     entity = tensor(entity_at[anchor, slot])
     corefers = (entity[:, None] == entity) & (entity > 0)  # [mentions, mentions]
     is_antecedent = corefers.tril(-1)
-    is_correct = _with_no_antecedent(is_antecedent.gather(1, tensor(shortlist)))
+    is_correct = _with_no_antecedent(is_antecedent.gather(1, shortlist))
     loss = marginal_loss(scores, is_correct)
     coarse_scores = pad(coarse_scores, (1, 0))
     status = corefers.sum(1).clamp(max=2) + is_antecedent.any(1)
@@ -98,6 +88,26 @@ def segment_loss(
         anchor_scores, tensor(is_gold).float(), reduction="sum"
     )
     return loss + _BOUNDARY_WEIGHT * _boundary_loss(boundaries[entity > 0], gold)
+
+
+def _link_scores(
+    model: Model, vectors: Tensor, channels: Tensor, mentions: Array
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Return the coarse scores, [m, m], the shortlist, [m, k], and its fine scores, [m, 1 + k]."""
+    config, links = model.config, model.links
+    vectors, similarities = links.dropout(vectors), similarities_of(channels, 0)
+    features = tensor(pair_features.coarse_features(mentions, len(mentions), config))
+    log_probability = tensor(mentions["log_probability"]).float()
+    priors, coarse_scores = links.coarse(vectors, similarities, log_probability, features)
+    best = pair_features.best_antecedents(coarse_scores.numpy(force=True), config)
+    values = pair_features.pair_features(mentions, mentions[best])
+    shortlist, columns = tensor(best), _drop_groups(tensor(pair_features.one_hot(values)))
+    similarities = similarities.take_along_dim(shortlist[:, None], 2).mT
+    pairs = Pairs(tensor(np.arange(len(mentions))), shortlist, similarities, columns)
+    scores = links.fine(
+        vectors, priors.gather(1, shortlist), pairs, torch.ones_like(columns[0, :1])
+    )
+    return coarse_scores, shortlist, scores[:, 0]
 
 
 def _drop_groups(columns: Tensor) -> Tensor:

@@ -33,9 +33,12 @@ SPAN_LAYERS = [0, -1]
 
 
 class Pairs(NamedTuple):
-    vectors: Tensor  # [n, width]
-    similarities: Tensor  # [m, channels, n]: cosines of the encoder's vectors
-    priors: Tensor  # [m, n]: the part that the coarse and the fine scores share
+    """Some mentions, each with its shortlist of antecedents."""
+
+    anaphors: Tensor  # [m]: their indices among the candidates
+    shortlist: Tensor  # [m, k]
+    similarities: Tensor  # [m, k, channels]: cosines of the encoder's vectors
+    columns: Tensor  # [m, k, COLUMNS]: the pair features
 
 
 class MentionNetwork(nn.Module):
@@ -152,10 +155,12 @@ class LinkNetwork(nn.Module):
 
     def coarse(
         self, vectors: Tensor, similarities: Tensor, log_probability: Tensor, features: Tensor
-    ) -> tuple[Pairs, Tensor]:
-        """Score the last m candidates against all n. `features` is [m, COARSE_FEATURES, n]."""
+    ) -> tuple[Tensor, Tensor]:
+        """Score the last m candidates against all n. `features` is [m, COARSE_FEATURES, n].
+
+        Return the priors, which are the part that the fine score shares, and the scores.
+        """
         config, first = self.config, vectors.shape[0] - features.shape[0]
-        vectors = self.dropout(vectors)
         anaphors = vectors[first:]
         priors = self.query(anaphors) @ self.key(vectors).T / config.coarse_divisor
         priors = priors + log_probability[first:, None] + log_probability
@@ -164,17 +169,15 @@ class LinkNetwork(nn.Module):
         weights = 1 + self.rough(anaphors)[:, None]  # [m, 1, channels + COARSE_FEATURES]
         scores = (config.coarse_similarity_scale * weights[..., :-COARSE_FEATURES]) @ similarities
         scores = scores + weights[..., -COARSE_FEATURES:] @ features
-        return Pairs(vectors, similarities, priors), priors + scores[:, 0] + config.link_bias
+        return priors, priors + scores[:, 0] + config.link_bias
 
-    def fine(self, pairs: Pairs, shortlist: Tensor, columns: Tensor, masks: Tensor) -> Tensor:
-        """[m, masks, 1 + k]: score the shortlist, [m, k], with each mask on its pair features.
+    def fine(self, vectors: Tensor, priors: Tensor, pairs: Pairs, masks: Tensor) -> Tensor:
+        """[m, masks, 1 + k]: score the pairs, with each of the masks on their features.
 
         Having no antecedent comes first, and always scores 0.
         """
-        config, (vectors, similarities, priors) = self.config, pairs
-        anaphors = vectors[vectors.shape[0] - shortlist.shape[0] :]
-        chosen = shortlist[:, None].expand(-1, similarities.shape[1], -1)
-        similarities = similarities.gather(2, chosen).transpose(1, 2)  # [m, k, channels]
+        config, (indices, shortlist, similarities, columns) = self.config, pairs
+        anaphors = rows_at(vectors, indices)
         products = (config.product_scale * anaphors)[:, None] * rows_at(vectors, shortlist)
         hidden = self.product(products)  # [m, k, pair width]
         hidden += self.likeness(config.fine_similarity_scale * similarities)
@@ -183,7 +186,7 @@ class LinkNetwork(nn.Module):
         weights = config.pair_feature_scale * masks[..., None] * self.cues.weight.T
         outputs = self.decide(hidden.flatten(0, 1) + columns.flatten(0, 1) @ weights)
         scores = config.fine_scale * outputs.reshape(-1, *shortlist.shape).transpose(0, 1)
-        return pad(scores + priors.gather(1, shortlist)[:, None] + config.link_bias, (1, 0))
+        return pad(scores + priors[:, None] + config.link_bias, (1, 0))
 
 
 class Model(nn.Module):

@@ -69,10 +69,15 @@ class Networks:
         return [embeddings[0], *pairs], scores
 
     def score_fine(
-        self, pairs: Sequence[Array], shortlist: Array, columns: Array, masks: Array
+        self, pairs: Sequence[Array], rows: Array, shortlist: Array, columns: Array, masks: Array
     ) -> Array:
-        """[m, masks, 1 + k]: score having no antecedent, and each of `shortlist`, [m, k].
+        """[rows, masks, 1 + k]: score having no antecedent, and each of `shortlist`, [m, k].
 
-        `columns` is the one-hot pair features. Each of `masks`, [masks, COLUMNS], multiplies them.
+        Only these `rows` of the m mentions are scored. `columns` is the one-hot pair features.
+        Each of `masks`, [masks, COLUMNS], multiplies them.
         """
-        return self.steps("score_fine", *pairs, shortlist, columns, masks.astype(np.float32))[0]
+        vectors, *coarse = pairs
+        similarities, priors = (array[rows[:, None], :, shortlist[rows]] for array in coarse)
+        anaphors = len(vectors) - len(shortlist) + rows
+        inputs = priors, anaphors, shortlist[rows], similarities, columns[rows]
+        return self.steps("score_fine", vectors, masks.astype(np.float32), *inputs)[0]

@@ -24,6 +24,7 @@ class ScoredMention(NamedTuple):
     antecedents: Sequence[int]
     # [ablations, 1 + k]. Column 0 is for having no antecedent. Row 0 has all the pair features.
     # If reasons are wanted, each further row lacks one of GROUPS, and the last lacks them all.
+    # A mention that cannot be linked needs no reasons, and just repeats row 0.
     probabilities: Array
     pair_features: Array  # [k, PAIR_FEATURES]
     # The probability of each of the scheme's entity types.

@@ -37,20 +37,21 @@ def name_ties(namings: Mapping[Mention, Naming]) -> Iterator[Tie]:
 
 
 def cataphora_ties(
-    document: Document, mention_at: Mapping[int, Mention], namings: Mapping[Mention, Naming]
+    document: Document,
+    mention_at: Mapping[int, Mention],
+    namings: Mapping[Mention, Naming],
+    first_names: Collection[Mention],
 ) -> Iterator[Tie]:
     """Tie the pronoun in *When he left, Berg wept* to the name, if that is new to the text."""
-    first_names = {naming.bearer: mention for mention, naming in reversed(list(namings.items()))}
     for position, mention in mention_at.items():
         word = document.words[position]
         subject = _main_subject(document, word) if family_of(word) in ("he", "she") else None
         name = mention_at.get(subject.position) if subject else None
-        naming = namings.get(name) if name else None
-        if not naming or first_names[naming.bearer] != name:
+        if not name or name not in first_names or not (naming := namings.get(name)):
             continue
         if naming.bearer.likely_gender in (0, gender_of(word)):
             reason = f"it opens a sentence whose subject is a new name, {naming.text}"
-            yield Tie(mention, first_names[naming.bearer], CATAPHORA, reason, _CATAPHORA)
+            yield Tie(mention, name, CATAPHORA, reason, _CATAPHORA)
 
 
 def _main_subject(document: Document, pronoun: Word) -> Word | None:

@@ -1,16 +1,21 @@
 """The parser's label sets, taken from a treebank: tags, lemma edits and multiword tokens."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from operator import eq
 
+import numpy as np
+
 from scorer import Document, Word
+
+from ..features import Array
 
 _CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "same": str, "title": str.capitalize}
 _LONGEST_ENDING = 8
+_FORMS_CACHED = 20_000
 # How often an ending must be split off in the treebank to count as a clitic.
 _MIN_CLITIC_COUNT = 5
 
@@ -68,21 +73,32 @@ class Labels:
         return cls(sorted(analyses), sorted(relations), kept, contractions, clitics)
 
     @cached_property
-    def _edits_by_ending(self) -> dict[tuple[str, str], list[tuple[int, str]]]:
-        edits: dict[tuple[str, str], list[tuple[int, str]]] = {}
+    def _edits_by_ending(self) -> dict[tuple[str, str], list[int]]:
+        edits: dict[tuple[str, str], list[int]] = {}
         for number, edit in enumerate(self.edits):
-            case, dropped, added = edit.split("\t")
-            edits.setdefault((case, dropped), []).append((number, added))
+            case, dropped, _ = edit.split("\t")
+            edits.setdefault((case, dropped), []).append(number)
         return edits
 
-    def lemmas(self, form: str) -> Iterator[tuple[int, str]]:
-        """Yield the number of each edit that fits the form, with the lemma that it gives."""
-        for case, change in _CASES.items():
-            cased = change(form)
-            for stem in range(max(0, len(cased) - _LONGEST_ENDING), len(cased) + 1):
-                for number, added in self._edits_by_ending.get((case, cased[stem:]), ()):
-                    if stem or added:
-                        yield number, cased[:stem] + added
+    @cached_property
+    def fitting_edits(self) -> Callable[[str], Array]:
+        """Gives the numbers of the edits that turn a form into some lemma."""
+
+        @lru_cache(maxsize=_FORMS_CACHED)
+        def fitting(form: str) -> Array:
+            numbers = []
+            for case, change in _CASES.items():
+                cased = change(form)
+                for stem in range(max(0, len(cased) - _LONGEST_ENDING), len(cased) + 1):
+                    found = self._edits_by_ending.get((case, cased[stem:]), [])
+                    numbers += found if stem else [at for at in found if self.lemma(form, at)]
+            return np.array(numbers, np.int64)
+
+        return fitting
+
+    def lemma(self, form: str, edit: int) -> str:
+        case, dropped, added = self.edits[edit].split("\t")
+        return _CASES[case](form).removesuffix(dropped) + added
 
     def words_of(self, token: str) -> list[str]:
         """Split a token into its words."""

@@ -154,7 +154,8 @@ class BiaffineParser:
                 # Treebanks have too few emoji to learn from.
                 yield _ParsedWord(form, form, "SYM\t_\t_", head, "discourse" if head else "root")
                 continue
-            _, lemma = max(((edits[at], to) for at, to in labels.lemmas(form)), default=(0, "_"))
+            fitting = labels.fitting_edits(form)
+            lemma = labels.lemma(form, fitting[edits[fitting].argmax()]) if len(fitting) else "_"
             yield _ParsedWord(
                 form, lemma, labels.analyses[analysis], head, labels.relations[relation]
             )

@@ -42,6 +42,7 @@ LINES = {
     "explain": "{}",
     "parse": "{} --parser none.udpipe",
     "train": "trainable.py --corpus {} --dev {} -o model",
+    "export": "{} -o exported",
     "validate": "{}",
     "convert": "{} --key key.conllu",
     "stats": "{}",

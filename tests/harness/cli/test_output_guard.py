@@ -68,8 +68,8 @@ CASES = {
         ("keys --format e2e", "keys/d.conllu"),
     ],
 }
-# Its output is a folder, whose files it names itself and writes through the same guard.
-WRITES_FOLDER = {("train", "--output")}
+# Their output is a folder, whose files they name themselves and write through the same guard.
+WRITES_FOLDER = {("train", "--output"), ("export", "--output")}
 WRITES = re.compile(r"\b(write|save|store)\b", re.IGNORECASE)
 # The cache names each of its files by a hash.
 NOT_OUTPUTS = {"--cache", "--format"}

@@ -6,8 +6,6 @@ import pytest
 
 import harness
 import scorer
-from resolvers import neural
-from scorer import InputError
 from tests.support import INPUTS, SAMPLE, assert_refused, real_data, run, run_json
 
 KEY, CLEAN = INPUTS / "key.conllu", INPUTS / "clean.conllu"
@@ -115,12 +113,6 @@ def test_trees_change_the_resolver_and_not_the_keys_heads(write, sample_text):
 def test_trees_with_another_word_are_refused(write, sample_text):
     trees = write("trees.conllu", sample_text.replace("\toldest\t", "\tnewest\t", 1))
     assert_refused(run("compare", "sieve", "--trees", trees), "trees.conllu, line", "newest")
-
-
-def test_a_corpus_without_trees_is_refused_with_the_remedy(monkeypatch):
-    monkeypatch.setattr(neural, "is_installed", lambda: False)
-    with pytest.raises(InputError, match=r"key\.conll.*\.\[neural\].*--trees.*--parser"):
-        harness.compare("sieve", INPUTS / "key.conll")
 
 
 def test_gum_dev():

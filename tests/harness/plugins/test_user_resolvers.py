@@ -1,5 +1,6 @@
 """A user's own resolver, working and failing."""
 
+import json
 import re
 
 import pytest
@@ -140,3 +141,12 @@ def test_a_missing_extra_gets_the_remedy(monkeypatch):
     monkeypatch.setattr(neural, "is_installed", lambda: False)
     with pytest.raises(InputError, match=r"pip install '\.\[neural\]'"):
         harness.compare("learned")
+
+
+def test_an_installed_resolver_named_fast_wins_over_the_built_in_one(write, tmp_path):
+    write("mine.py", HEAD + ALONE)
+    write("mine-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: mine\nVersion: 1\n")
+    write("mine-1.dist-info/entry_points.txt", "[coref_harness.resolvers]\nfast = mine\n")
+    done = run("compare", "fast", "--json", env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)["systems"][0]["metrics"]["muc"]["f1"] == 0

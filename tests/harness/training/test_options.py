@@ -57,16 +57,16 @@ def conll(data, folder):
 
 def encoder_of(folder):
     from resolvers.learned.stored import read_model
-    from resolvers.neural.parser.parsing import BiaffineParser
+    from resolvers.neural.parser.stored import read_parser
 
     is_parser = card(folder)["kind"] == "parser"
-    return BiaffineParser.read(folder)._encoder if is_parser else read_model(folder)[0].encoder
+    return read_parser(folder)._encoder if is_parser else read_model(folder)[0].encoder
 
 
 @pytest.mark.parametrize("kind", ["learned", "parser"])
 @pytest.mark.parametrize("method", ["adapters,tuned_layers=1", "whole"])
 def test_fine_tuning_moves_the_weights_that_it_should(train, data, tmp_path, kind, method):
-    from resolvers.neural.encoder import encoder_for
+    from resolvers.neural.torch_encoder import encoder_for
 
     train(f"{kind}:epochs=2,encoder_rate=0.01,tune={method}")
     folder = tmp_path / "model"
@@ -84,7 +84,7 @@ def test_fine_tuning_moves_the_weights_that_it_should(train, data, tmp_path, kin
     # The store of vectors must keep the two encoders apart.
     tuned = encoder_of(folder)
     (after,), (frozen,) = (e.encode(["Ida"], tmp_path) for e in (tuned, encoder_for(tuned.spec)))
-    is_same = [after.vectors[:, at].equal(frozen.vectors[:, at]) for at in (0, 1)]
+    is_same = [(after.vectors[:, at] == frozen.vectors[:, at]).all() for at in (0, 1)]
     assert is_same == [method != "whole", False]
     if kind == "learned":
         assert conll(data, folder) == pytest.approx(card(folder)["dev_scores"]["CoNLL"])
@@ -94,24 +94,25 @@ def test_vectors_with_gradients_are_those_without_also_in_mixed_precision(data, 
     import torch
 
     from resolvers.learned import Options
-    from resolvers.neural import pretrained, tuning
+    from resolvers.neural import layers, pretrained, tuning
 
     spec = pretrained.describe(str(data / "encoder"), 2)
     encoder = tuning.encoder_to_train(spec, Options(tune="whole"), seed=0)
     text, spans = "qxz zqx " * 60, [(400, 403), (0, 7), (100, 300)]
     with torch.no_grad():
-        expected = encoder.encode([text])[0].pool(spans)
-    exact = encoder.encode([text])[0].pool(spans)
+        expected = torch.tensor(encoder.encode([text])[0].pool(spans))
+    exact = layers.pool(encoder.encode([text])[0], spans)
     assert torch.allclose(exact, expected, atol=0.005)
     monkeypatch.setattr(tuning, "mixed_precision", lambda: torch.autocast("cpu", torch.bfloat16))
-    mixed = encoder.encode([text])[0].pool(spans)
+    mixed = layers.pool(encoder.encode([text])[0], spans)
     assert torch.allclose(mixed, exact, atol=0.1) and not mixed.equal(exact)
     mixed[0, 0, 0].backward()
     assert encoder.weights["embeddings.word_embeddings.weight"].grad.any()
 
 
 def test_seeds_are_the_models_of_each_seed_over_one_pass(train, data, tmp_path, monkeypatch):
-    from resolvers.neural.encoder import Encoder, encoder_for
+    from resolvers.neural.encoder import Encoder
+    from resolvers.neural.torch_encoder import encoder_for
 
     computed, compute = [], Encoder._compute
     monkeypatch.setattr(Encoder, "_compute", lambda *a: computed.extend(a[1]) or compute(*a))
@@ -134,9 +135,11 @@ def test_the_scores_of_seeds_are_averaged():
     from resolvers.learned.ensemble import Ensemble
     from resolvers.learned.inference import MentionScorer
     from resolvers.learned.model import Model
+    from resolvers.learned.networks import Networks
     from resolvers.learned.token_features import token_features
+    from resolvers.neural.devices import TorchSteps
+    from resolvers.neural.encoder import EncoderSpec
     from resolvers.neural.passages import passages_of
-    from resolvers.neural.pretrained import EncoderSpec
 
     config = ModelConfig(width=8)
     members = [Model(EncoderSpec("", "", (1,), 4), config) for _ in range(2)]
@@ -145,7 +148,7 @@ def test_the_scores_of_seeds_are_averaged():
     given = [scorer.Mention.span(at, at + 1, at) for at in (0, 2)]
 
     def log_odds(*members):
-        networks = Ensemble(members).eval().requires_grad_(False)
+        networks = Networks(TorchSteps(Ensemble(members).eval()), config, members[0].encoder)
         her = MentionScorer(networks, config, Scheme(True, True, False)).run(None, tokens, given)[1]
         return np.log(her.probabilities[0, 1] / her.probabilities[0, 0])
 

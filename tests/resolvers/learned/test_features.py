@@ -50,7 +50,7 @@ def described(mention, antecedent):
 
 
 def test_features_and_decoding_import_no_torch():
-    code = "import sys, resolvers.learned.inference; sys.exit('torch' in sys.modules)"
+    code = "import sys, resolvers.learned.resolver; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
 
 
@@ -143,19 +143,16 @@ class SameFormNetworks:
         return np.zeros(features.positions.shape)
 
     def embed_mentions(self, words, spans, mentions):
-        return mentions["form"][:, None]
-
-    def score_types(self, embeddings):
-        return np.zeros((len(embeddings), 0))
+        return [mentions["form"][:, None]]
 
     def score_coarse(self, embeddings, mentions, features):
-        scores = np.where(embeddings == embeddings.T, 2.0, -2.0)
+        scores = np.where(embeddings[0] == embeddings[0].T, 2.0, -2.0)
         scores = np.where(np.tri(len(scores), k=-1), scores, IMPOSSIBLE)[-len(features) :]
         return scores, scores
 
-    def score_fine(self, pairs, shortlist, columns, masks):
+    def score_fine(self, pairs, rows, shortlist, columns, masks):
         scores = np.pad(np.take_along_axis(pairs, shortlist, 1), ((0, 0), (1, 0)))
-        return scores[:, None].repeat(len(masks), 1)
+        return scores[rows, None].repeat(len(masks), 1)
 
 
 @pytest.mark.parametrize("segment_words", [4, 100])

@@ -6,6 +6,7 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
 from scorer import InputError
@@ -74,9 +75,9 @@ def described(name):
 
 
 def vectors(spec, text="Ida rows."):
-    from resolvers.neural.encoder import Encoder
+    from resolvers.neural.torch_encoder import TorchEncoder
 
-    return Encoder(spec).encode([text])[0].vectors
+    return TorchEncoder(spec).encode([text])[0].vectors
 
 
 def test_a_cached_encoder_asks_the_hub_nothing(requests, folder):
@@ -84,7 +85,7 @@ def test_a_cached_encoder_asks_the_hub_nothing(requests, folder):
     assert spec.revision == COMMIT
     requests.clear()
     assert described(NAME) == spec
-    assert vectors(spec).equal(vectors(described(folder)))
+    assert np.array_equal(vectors(spec), vectors(described(folder)))
     assert requests == []
 
 
@@ -174,7 +175,7 @@ def test_a_true_copy_of_the_shipped_encoder_is_accepted(tmp_path, monkeypatch):
     assert (spec.revision, spec.layers[-1]) in pretrained._SAMPLE_HASHES
     (tmp_path / "roberta-base").symlink_to(hub.snapshot(spec.name, spec.revision))
     monkeypatch.setenv("HARNESS_ENCODERS", str(tmp_path))
-    assert pretrained.load(spec).max_length == 512
+    assert pretrained.load(spec).vocabulary.max_length == 512
 
 
 @pytest.mark.parametrize(
@@ -189,15 +190,16 @@ def test_encoders_with_few_positions_or_other_special_tokens_run(tmp_path, setti
     spec = described(tiny_encoder(tmp_path, **settings))
     for length in 25, 27, 29, 31, 600:
         found = vectors(spec, "a " * length)
-        assert found.shape == (length + 1, LAYERS, WIDTH) and found.isfinite().all()
+        assert found.shape == (length + 1, LAYERS, WIDTH) and np.isfinite(found).all()
 
 
-def test_a_line_beyond_the_tokenizers_limit_gives_no_warning(folder, monkeypatch):
-    path = folder / "tokenizer_config.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"model_max_length": 32}))
-    spec, logged = described(folder), []
-    monkeypatch.setattr("transformers.tokenization_utils_base.logger.warning", logged.append)
-    assert (len(vectors(spec, "a " * 100)), logged) == (101, [])
+def test_a_tokenizers_own_limit_and_padding_change_no_text(folder):
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(path := str(folder / "tokenizer.json"))
+    tokenizer.enable_truncation(8), tokenizer.enable_padding(length=8), tokenizer.save(path)
+    spec = described(folder)
+    assert [len(vectors(spec, text)) for text in ("a " * 100, "a", "</s>")] == [101, 2, 5]
 
 
 def test_a_tokenizer_without_any_end_token_is_refused(tmp_path):

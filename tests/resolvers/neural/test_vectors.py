@@ -1,5 +1,6 @@
 """A long text's vectors stay in a file, and give the same results as in memory."""
 
+import numpy as np
 import pytest
 
 from resolvers.progress import reported_to
@@ -21,10 +22,10 @@ def spec(tmp_path_factory):
 
 @pytest.fixture
 def encode(spec, monkeypatch):
-    from resolvers.neural.encoder import Encoder
+    from resolvers.neural.torch_encoder import TorchEncoder
 
     monkeypatch.delenv("HARNESS_VECTORS", raising=False)
-    return lambda store=None: Encoder(spec).encode([TEXT], store)[0]
+    return lambda store=None: TorchEncoder(spec).encode([TEXT], store)[0]
 
 
 def count_as_long(monkeypatch):
@@ -32,7 +33,7 @@ def count_as_long(monkeypatch):
 
 
 def test_a_file_gives_what_memory_does_and_the_store_is_safetensors(encode, monkeypatch, tmp_path):
-    from safetensors.torch import load, save
+    from safetensors.numpy import load, save
 
     from resolvers.neural.vectors import VectorFile
 
@@ -40,13 +41,13 @@ def test_a_file_gives_what_memory_does_and_the_store_is_safetensors(encode, monk
     count_as_long(monkeypatch)
     spooled = encode(tmp_path)
     (path,) = tmp_path.iterdir()
-    assert load(path.read_bytes())["vectors"].equal(in_memory.vectors)
+    assert np.array_equal(load(path.read_bytes())["vectors"], in_memory.vectors)
     # As the first releases wrote it.
     path.write_bytes(save(in_memory._asdict()))
     monkeypatch.setattr("resolvers.neural.pretrained.load", None)
     for encoded in spooled, encode(tmp_path):
         assert isinstance(encoded.vectors, VectorFile)
-        assert encoded.pool(SPANS).equal(in_memory.pool(SPANS))
+        assert np.array_equal(encoded.pool(SPANS), in_memory.pool(SPANS))
 
 
 def test_a_stored_file_that_was_cut_short_is_made_again(encode, monkeypatch, tmp_path):
@@ -54,7 +55,7 @@ def test_a_stored_file_that_was_cut_short_is_made_again(encode, monkeypatch, tmp
     expected = encode(tmp_path).pool(SPANS)
     (path,) = tmp_path.iterdir()
     path.write_bytes(path.read_bytes()[:-100])
-    assert encode(tmp_path).pool(SPANS).equal(expected)
+    assert np.array_equal(encode(tmp_path).pool(SPANS), expected)
 
 
 def test_no_room_for_the_file_gets_the_remedy(encode, monkeypatch, tmp_path):
@@ -65,15 +66,15 @@ def test_no_room_for_the_file_gets_the_remedy(encode, monkeypatch, tmp_path):
 
 
 def test_the_transformer_is_unloaded_after_a_book_and_comes_back(spec, monkeypatch):
-    from resolvers.neural import encoder
+    from resolvers.neural import encoder, torch_encoder
 
     monkeypatch.delenv("HARNESS_VECTORS", raising=False)
     monkeypatch.setattr(encoder, "_PIECES_BEFORE_UNLOADING", 100)
-    shared = encoder.Encoder(spec)
+    shared = torch_encoder.TorchEncoder(spec)
     shared.encode([TEXT])
-    assert "_transformer" not in vars(shared)
+    assert "transformer" not in vars(shared)
     assert len(shared.encode(["Ida"])[0].starts) == 4
-    assert "_transformer" in vars(shared)
+    assert "transformer" in vars(shared)
 
 
 def test_encoding_reports_its_progress(encode):

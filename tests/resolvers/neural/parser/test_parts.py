@@ -1,11 +1,15 @@
 """The parts of the parser that need no network."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
 from resolvers.neural.features import equal_parts, shape_of
 from resolvers.neural.parser.atoms import atoms_of
+from resolvers.neural.parser.batches import Layout
 from resolvers.neural.parser.labels import Labels
+from resolvers.neural.parser.spanning_tree import best_heads
 
 
 def test_atoms_keep_links_and_emoji_whole():
@@ -26,7 +30,8 @@ def test_labels_split_tokens_and_offer_lemmas():
     labels = Labels([], [], edits, {"cannot": ["can", "not"]}, ["'", "n't"])
     words = [labels.words_of(token) for token in ("Cannot", "didn't", "boys'", "goin'")]
     assert words == [["Can", "not"], ["did", "n't"], ["boys", "'"], ["goin'"]]
-    assert sorted(labels.lemmas("Ferries")) == [(0, "ferry"), (1, "Ferries")]
+    lemmas = [[labels.lemma(f, at) for at in labels.fitting_edits(f)] for f in ("Ferries", "ing")]
+    assert lemmas == [["ferry", "Ferries"], ["ing"]]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +45,26 @@ def test_labels_split_tokens_and_offer_lemmas():
     ],
 )
 def test_the_heads_form_a_tree_with_one_root(arcs, heads):
-    pytest.importorskip("networkx")
-    from resolvers.neural.parser.spanning_tree import best_heads
-
     assert best_heads(np.array(arcs, float)) == heads
+
+
+def is_tree(heads):
+    nodes = list(range(1, len(heads) + 1))
+    for _ in heads:
+        nodes = [node and heads[node - 1] for node in nodes]
+    return heads.count(0) == 1 and not any(nodes)
+
+
+def test_no_tree_scores_higher_than_the_one_that_is_found():
+    words, random = 5, np.random.default_rng(0)
+    trees = np.array(list(filter(is_tree, product(range(words + 1), repeat=words))))
+    for _ in range(200):
+        arcs = random.normal(size=(words, words + 1))
+        assert best_heads(arcs) == trees[arcs[range(words), trees].sum(1).argmax()].tolist()
+
+
+def test_a_batch_is_laid_out_with_a_root_before_each_sentence():
+    layout = Layout.of([1, 3])
+    assert layout.grid.tolist() == [[0, 1, 0, 0], [0, 2, 3, 4]]
+    assert layout.places.tolist() == [1, 5, 6, 7]
+    assert layout.places_of([0, 2, 0, 2]).tolist() == [0, 6, 4, 6]
