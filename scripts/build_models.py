@@ -31,7 +31,7 @@ from scorer.files import new_folder
 NON_COMMERCIAL_GENRES = ("whow", "fiction", "essay", "letter", "podcast")
 SHIPPED_MODELS = ("parser", "gum", "litbank", "large", "fast")
 # One unlabelled text in this many is used. On one core, `large` labels 60 words a second.
-UNLABELLED_STEP = 25
+UNLABELLED_STEP = 10
 
 
 class Recipe(NamedTuple):
@@ -47,7 +47,9 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     "gum": Recipe("learned"),
-    "large": Recipe("learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6", None),
+    "large": Recipe(
+        "learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6,partner=gum", None
+    ),
     "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=3,epochs=2", is_taught=True),
 }
 TRIALS = {
@@ -95,11 +97,18 @@ class Builder(NamedTuple):
                         text.write_text(json.loads(lines[number])["text"], encoding="utf-8")
         return folder
 
+    def labelled(self, name: str, texts: Path, model: str) -> Path:
+        if not (path := self.work / f"{name}-by-{model}.conllu").exists():
+            self.harness("resolve", texts, "--resolver", f"learned:model={model}", "-o", path)
+        return path
+
     def taught(self) -> Path:
-        """Return a file of `large`'s entities. EWT keeps its trees; the rest has the parser's."""
+        """Return a file of the teachers' entities, with EWT's own trees and else the parser's."""
         if not (path := self.work / "taught.conllu").exists():
-            texts = self.unlabelled(), self.data / "ewt" / "train.conllu.gz"
-            self.harness("resolve", *texts, "--resolver", "learned:model=large", "-o", path)
+            unlabelled = self.labelled("unlabelled", self.unlabelled(), "large")
+            # EWT is there for its trees, and `gum` labels it in a quarter of the time.
+            ewt = self.labelled("ewt", self.data / "ewt" / "train.conllu.gz", "gum")
+            scorer.write([*scorer.read(unlabelled), *scorer.read(ewt)], path)
         return path
 
     def build(self, name: str) -> None:
@@ -121,6 +130,7 @@ class Builder(NamedTuple):
             self.taught()
         elif name == "fast":
             self.train(RECIPES[name], self.work / name, *gum, *dev)
+            exported.SHIPPED.mkdir(exist_ok=True)
             # The folders within it are for torch.
             for file in filter(Path.is_file, (self.work / name).iterdir()):
                 shutil.copy(file, exported.SHIPPED)

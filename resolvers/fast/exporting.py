@@ -19,6 +19,7 @@ from scorer.problems import Place
 
 from ..learned import config as learned
 from ..learned import stored as stored_resolver
+from ..learned.average import Average
 from ..learned.inference import MentionScorer
 from ..learned.networks import Networks
 from ..learned.token_features import token_features
@@ -98,15 +99,20 @@ def _read_parser(folder: Path) -> _Part:
 
 
 def _read_resolver(folder: Path) -> _Part:
-    (encoder, module, scheme, _), _ = stored_resolver.read_model(str(folder.absolute()))
+    model, _ = stored_resolver.read_model(str(folder.absolute()))
+    if model.partner:
+        raise InputError("a model that has a partner cannot be exported.", Place(str(folder)))
+    encoder, module = model.encoder, model.networks
     # Every word is a candidate, so that each step runs, whatever the model has learned.
     config = replace(module.config, min_anchor_logit=-inf)
 
     def run(steps: Steps, lines: Sequence[str]) -> None:
         passages = passages_of(document := Document.from_words(list(map(str.split, lines))))
         tokens = token_features(document, passages, trees=False, rules=False)
-        scorer = MentionScorer(Networks(steps, config, encoder.spec), config, scheme)
-        scorer.run(encoder.encode([passages.text])[0], tokens, ())
+        networks = Average([Networks(steps, config, encoder.spec)])
+        MentionScorer(networks, config, model.scheme).run(
+            encoder.encode([passages.text]), tokens, ()
+        )
 
     return _Part(folder, module, encoder, run)
 

@@ -10,6 +10,8 @@ from scorer.guard import note_input
 from scorer.problems import Place
 
 from ..learned import config as learned
+from ..learned.average import Average
+from ..learned.networks import Networks
 from ..learned.resolver import Learned
 from ..neural.model_card import CARD, C, check_kind, parse_card
 from ..neural.parser import config as parser
@@ -67,7 +69,8 @@ def read_resolver(options: Options) -> Learned:
     folder = Path(options.model).expanduser().absolute() if options.model else SHIPPED
     model = read_model(folder)
     card = model.card_of(learned.KIND, learned.LearnedCard)
-    resolver = Learned(model.steps, model.encoder, card, options.for_resolving(), model.fingerprint)
+    networks = Average([Networks(model.steps, card.config, model.encoder.spec)])
+    resolver = Learned(networks, [model.encoder], card, options.for_resolving(), model.fingerprint)
     resolver.parser_folder = folder if model.has(parser.KIND) else None
     return resolver
 

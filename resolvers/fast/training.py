@@ -127,7 +127,7 @@ class _Task:
         words, atoms = self._parser_gold(number, is_swapped)
         cuts = start + np.flatnonzero(np.diff(tokens["sentence"], prepend=-1, append=-1))
         longest = _PARSER.max_sentence
-        sentences = (words.between(*span) for span in pairwise(cuts))
+        sentences = (words.between(*span) for span in pairwise(cuts.tolist()))
         # A segment's edge may cut a very long sentence, so that some heads are out of reach.
         if whole := [s for s in sentences if s.gold[:, 0].max() <= len(s.gold) <= longest]:
             losses.append(parsing_loss(self.parser, [(encoded, sentence) for sentence in whole]))
@@ -150,6 +150,6 @@ class _Task:
         return Encoded(vectors[np.arange(len(starts))], first + starts, first + ends)
 
     def dev_scores(self) -> Scores:
-        conll = self.dev.conll(Ensemble([self.resolver]), self.dev.scheme)
+        conll = self.dev.conll_of_network(self.resolver)
         parsing = parser_scores(self.parser, self.encoder, self.dev_documents)
         return {"mean of CoNLL and LAS": (conll + parsing["LAS"]) / 2, "CoNLL": conll, **parsing}

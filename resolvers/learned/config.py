@@ -120,6 +120,8 @@ class LearnedCard(Card, kw_only=True):
     # The hashes of the training documents, with spaces between them.
     trained_on: str
     seeds: PositiveInt = 1
+    # The share of the scores that comes from the model in the subfolder `partner`, if any.
+    partner_share: Proportion = 0
 
     def limit(self, options: Options) -> Options:
         """Turn off the inputs that the model never had in training, which would only mislead it."""

@@ -114,12 +114,12 @@ class Dataset:
             tokens["scheme_tag"] = hash_of(f"scheme {scheme}")
         text = np.frombuffer(passages.text.encode(errors="surrogatepass"), np.uint8)
         np.savez(self._folder / f"{name}.npz", text=text, tokens=tokens, gold=gold)
-        self._encode(passages.text)
+        self.encode(passages.text, self._encoder)
         return tokens
 
-    def _encode(self, text: str) -> Encoded | None:
+    def encode(self, text: str, encoder: TorchEncoder) -> Encoded | None:
         store = self._folder.parent / "vectors"
-        return self._encoder.encode([text], store)[0] if self._options.vectors else None
+        return encoder.encode([text], store)[0] if self._options.vectors else None
 
     def draws_swap(self, number: int, random: Random) -> bool:
         """Say whether to read a document's copy with the genders swapped: half of the time."""
@@ -137,7 +137,7 @@ class Dataset:
 
     def prepared(self, number: int, is_swapped: bool = False) -> PreparedDocument:
         text, tokens, gold = self.arrays(number, is_swapped)
-        return PreparedDocument(self._encode(text), tokens, gold)
+        return PreparedDocument(self.encode(text, self._encoder), tokens, gold)
 
     def sample_vectors(self) -> Iterator[Tensor]:
         """Yield the vectors that `Standardize` is fitted on."""

@@ -11,10 +11,10 @@ from ..neural.memory import trim_heap
 from ..neural.vectors import Encoded
 from ..progress import tracked
 from . import candidates, pair_features
+from .average import Average
 from .candidates import Spans
 from .config import ModelConfig, Scheme
 from .memory import Memory
-from .networks import Networks
 from .pair_features import COLUMN_GROUPS, GROUPS
 from .scored import ScoredMention
 
@@ -28,18 +28,18 @@ _MENTIONS_PER_BATCH = 200
 class MentionScorer:
     """Finds a document's candidate mentions, and the probabilities of their antecedents."""
 
-    networks: Networks
+    networks: Average
     config: ModelConfig
     scheme: Scheme
     gives_reasons: bool = True
 
     def run(
-        self, encoded: Encoded | None, tokens: Array, given: Sequence[Mention]
+        self, encoded: Sequence[Encoded], tokens: Array, given: Sequence[Mention]
     ) -> list[ScoredMention]:
         """Return the document's candidate mentions, each with its antecedents' probabilities.
 
         Args:
-            encoded: The encoder's output for the document, or None to run without it.
+            encoded: Each encoder's output for the document, or none to run without them.
             tokens: The document's token features.
             given: The mentions to link. If there are none, the networks find them.
         """
@@ -60,7 +60,7 @@ class MentionScorer:
         return memory.mentions
 
     def _candidates(
-        self, encoded: Encoded | None, tokens: Array, given: Sequence[Mention]
+        self, encoded: Sequence[Encoded], tokens: Array, given: Sequence[Mention]
     ) -> Iterator[tuple[list[Mention], Array, Sequence[Array]]]:
         """Yield each segment's candidates, with their features and embeddings."""
         table = candidates.mention_table(given, self.scheme.has_heads)

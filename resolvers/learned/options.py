@@ -8,7 +8,7 @@ from ..neural.options import TEACHER_EPOCHS, TUNED_LAYERS, Tune, check
 
 @dataclass(frozen=True)
 class Options:
-    # A folder from `harness train`, or a shipped model: gum or litbank.
+    # A folder from `harness train`, or a shipped model: gum, litbank or large.
     model: str = "gum"
     # The lowest probability at which a mention is linked.
     threshold: float = 0.0
@@ -34,6 +34,8 @@ class Options:
     teacher_epochs: int = TEACHER_EPOCHS
     # How many networks are trained over the one encoder. Their scores are averaged.
     seeds: int = 1
+    # A model, as for `model`, whose scores are averaged with the new one's.
+    partner: str | None = None
     # Half of the time, a training document has its men and women swapped.
     swap: bool = False
     # A model, as for `model`, of which only the entity types are trained.
@@ -47,5 +49,7 @@ class Options:
             raise ValueError("seeds must be above 0")
         if self.tune != "off" and (self.seeds > 1 or not self.vectors):
             raise ValueError("tune needs seeds=1 and vectors=on")
-        if self.types_for and (self.tune != "off" or self.seeds > 1 or self.swap):
-            raise ValueError("types_for changes no link, so it cannot go with tune, seeds or swap")
+        if self.types_for and (self.tune != "off" or self.seeds > 1 or self.swap or self.partner):
+            raise ValueError(
+                "types_for changes no link, so it cannot go with tune, seeds, swap or partner"
+            )

@@ -9,12 +9,11 @@ from .. import CastMember, Document, Mention, Resolution
 from ..neural.encoder import Encoder
 from ..neural.memory import release_memory
 from ..neural.passages import passages_of
-from ..neural.steps import Steps
+from .average import Average
 from .config import LearnedCard
 from .decoding import decode
 from .entity_types import with_types
 from .inference import MentionScorer
-from .networks import Networks
 from .options import Options
 from .packing import pack, unpack
 from .scored import ScoredMention, with_tree_heads
@@ -29,10 +28,15 @@ class Learned:
     parser_folder: Path | None = None
 
     def __init__(
-        self, steps: Steps, encoder: Encoder, card: LearnedCard, options: Options, fingerprint: str
+        self,
+        networks: Average,
+        encoders: Sequence[Encoder],
+        card: LearnedCard,
+        options: Options,
+        fingerprint: str,
     ) -> None:
-        self._options, self._encoder = card.limit(options), encoder
-        networks = Networks(steps, card.config, encoder.spec)
+        """There is an encoder for each of the networks' models."""
+        self._options, self._encoders = card.limit(options), encoders
         self._scorer = MentionScorer(networks, card.config, card.scheme)
         self._trained_on = frozenset(card.trained_on.split())
         self.fingerprint = fingerprint
@@ -56,14 +60,15 @@ class Learned:
         options = self._options
         all_passages = [passages_of(document) for document, _ in pairs]
         texts = [text for text, _ in all_passages if text and options.vectors]
-        encoded = dict(zip(texts, self._encoder.encode(texts), strict=True))
+        outputs = zip(*(encoder.encode(texts) for encoder in self._encoders), strict=True)
+        encoded = dict(zip(texts, outputs, strict=True))
         for (document, given), passages in zip(pairs, all_passages, strict=True):
             if not document.forms:
                 yield []
                 continue
             tokens = token_features(document, passages, options.trees, options.rules)
             release_memory(len(tokens))
-            scored = self._scorer.run(encoded.get(passages.text), tokens, given)
+            scored = self._scorer.run(encoded.get(passages.text, ()), tokens, given)
             del tokens
             release_memory(len(document.forms))
             lacks_heads = options.trees and not (given or self._scorer.scheme.has_heads)

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from scorer import InputError
+from scorer.problems import Place
 
 from .. import Examples
 from ..neural.devices import device
@@ -20,7 +21,7 @@ from ..neural.pretrained import describe
 from ..neural.training import Scores, TrainingConfig, fit, log, work_folder
 from ..neural.tuning import encoder_to_train
 from .candidates import spans_in_segment
-from .config import ModelConfig
+from .config import ModelConfig, Scheme
 from .dataset import Dataset, Segment
 from .dev import Dev
 from .ensemble import Ensemble
@@ -31,6 +32,8 @@ from .stored import TrainedModel, read_model, write_model
 from .type_training import with_trained_types
 
 _RESOLVING_OPTIONS = ("model", "threshold")
+# Chosen on GUM dev.
+_PARTNER_SHARE = 0.4
 
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
@@ -58,6 +61,7 @@ def _new_model(
     encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed)
     dataset = Dataset(examples, encoder, options, config, work / "train")
     scheme = dataset.scheme()
+    partner = _read_partner(options, config, scheme)
     held_out = Dev(dev, encoder, options, config, scheme, work)
     inputs = {**record, "encoder": encoder.spec, "scoring": dev.scoring}
     members, epochs = [], []
@@ -74,8 +78,31 @@ def _new_model(
         best = fit(model, _Task(model, dataset, dataset.segments, held_out), plan, work, encoder)
         members.append(model)
         epochs.append(best["epoch"])
-    trained = TrainedModel(encoder, Ensemble(members), scheme, record)
+    share = _PARTNER_SHARE if partner else 0
+    trained = TrainedModel(encoder, Ensemble(members), scheme, record, partner, share)
     return finished(trained, epochs, dataset, held_out, inputs, work)
+
+
+def _read_partner(options: Options, config: ModelConfig, scheme: Scheme) -> TrainedModel | None:
+    """Read the model that `partner` names. It must take the same features as the new one."""
+    if not options.partner:
+        return None
+    partner, stored = read_model(options.partner)
+    theirs = stored.card.options
+    differences = {
+        "has a partner of its own": partner.partner,
+        "has networks of other sizes": stored.card.config != config,
+        "was trained with other settings of vectors or rules": (
+            (theirs.vectors, theirs.rules) != (options.vectors, options.rules)
+        ),
+        "differs from the corpus in having heads, singletons or trees": (
+            replace(partner.scheme, temperature=1.0, types=()) != scheme
+        ),
+    }
+    for cause, holds in differences.items():
+        if holds:
+            raise InputError(f"this model cannot be a partner: it {cause}.", Place(options.partner))
+    return partner
 
 
 def finished(
@@ -87,12 +114,13 @@ def finished(
     work: Path,
 ) -> TrainedModel:
     """Calibrate a model whose members kept these epochs, and give it the corpus's entity types."""
-    scheme = replace(model.scheme, temperature=dev.temperature(model.networks))
-    conll = dev.conll(model.networks, scheme)
+    model = model._replace(scheme=replace(model.scheme, temperature=dev.temperature(model)))
+    conll = dev.conll(model)
     log(f"Kept epoch {', '.join(map(str, epochs))}: dev CoNLL {100 * conll:.2f} once calibrated.")
     scores = {"CoNLL": conll, "epoch": epochs if len(epochs) > 1 else epochs[0]}
     record = {**model.record, "dev_scores": scores | {"scoring": dev.scoring}}
-    model = model._replace(scheme=scheme, record=record | _trained_on(dataset.hashes))
+    partners = model.partner.record["trained_on"].split() if model.partner else []
+    model = model._replace(record=record | _trained_on([*dataset.hashes, *partners]))
     if not dataset.types:
         return model
     return with_trained_types(model, dataset, dev.dataset, record["seed"], inputs, work)
@@ -136,4 +164,4 @@ class _Task:
                 yield loss / (end - start), 1 / len(self.segments)
 
     def dev_scores(self) -> Scores:
-        return {"CoNLL": self.dev.conll(Ensemble([self.model]), self.dev.scheme)}
+        return {"CoNLL": self.dev.conll_of_network(self.model)}

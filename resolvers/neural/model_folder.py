@@ -72,7 +72,7 @@ def write(
     }
     others = {key: value for key, value in card.items() if key not in header}
     text = json.dumps(header | others, indent=1, ensure_ascii=False) + "\n"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     # Training may have read the model that it continues.
     for name in CARD, WEIGHTS:
         allow_new_version(folder / name)

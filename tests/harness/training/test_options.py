@@ -1,6 +1,7 @@
 """Fine-tuning, seeds, a teacher, swapping and types, on one document and with a tiny encoder."""
 
 import json
+import shutil
 
 import pytest
 
@@ -32,7 +33,8 @@ def train(data, tmp_path):
     def train(spec, *arguments, name="model", status=0):
         kind, _, options = spec.partition(":")
         corpora = "--corpus", data / "gold.conllu", "--dev", data / "gold.conllu"
-        spec = f"{kind}:encoder={data / 'encoder'},depth=2,{options}"
+        depth = "" if "depth=" in options else "depth=2,"
+        spec = f"{kind}:encoder={data / 'encoder'},{depth}{options}"
         done = run("train", spec, *corpora, *arguments, "-o", tmp_path / name)
         assert done.returncode == status, done.stderr
         return done
@@ -128,9 +130,10 @@ def test_seeds_are_the_models_of_each_seed_over_one_pass(train, data, tmp_path, 
     assert conll(data, tmp_path / "both") == pytest.approx(expected)
 
 
-def test_the_scores_of_seeds_are_averaged():
+def test_the_scores_of_seeds_and_of_partners_are_averaged():
     import numpy as np
 
+    from resolvers.learned.average import Average
     from resolvers.learned.config import ModelConfig, Scheme
     from resolvers.learned.ensemble import Ensemble
     from resolvers.learned.inference import MentionScorer
@@ -147,14 +150,34 @@ def test_the_scores_of_seeds_are_averaged():
     tokens = token_features(document, passages_of(document), False, False)
     given = [scorer.Mention.span(at, at + 1, at) for at in (0, 2)]
 
-    def log_odds(*members):
-        networks = Networks(TorchSteps(Ensemble(members).eval()), config, members[0].encoder)
-        her = MentionScorer(networks, config, Scheme(True, True, False)).run(None, tokens, given)[1]
+    def log_odds(*models, shares=(1,)):
+        steps = (TorchSteps(Ensemble(seeds).eval()) for seeds in models)
+        networks = Average([Networks(each, config, members[0].encoder) for each in steps], shares)
+        her = MentionScorer(networks, config, Scheme(True, True, False)).run((), tokens, given)[1]
         return np.log(her.probabilities[0, 1] / her.probabilities[0, 0])
 
-    first, second = map(log_odds, members)
+    first, second = (log_odds([member]) for member in members)
     assert first != second
-    assert log_odds(*members) == pytest.approx((first + second) / 2, abs=1e-4)
+    assert log_odds(members) == pytest.approx((first + second) / 2, abs=1e-4)
+    partners = log_odds(members[:1], members[1:], shares=(0.8, 0.2))
+    assert partners == pytest.approx(0.8 * first + 0.2 * second, abs=1e-4)
+
+
+def test_a_partner_over_another_encoder_is_kept_within_the_model(train, data, tmp_path):
+    first, both = tmp_path / "first", tmp_path / "both"
+    train("learned:epochs=8,rate=0.005,depth=1", name="first")
+    refused = train(f"learned:rules=off,partner={first}", status=2)
+    assert "other settings of vectors or rules" in refused.stderr
+    train(f"learned:epochs=8,rate=0.005,partner={first}", name="both")
+    shutil.rmtree(first)
+    assert card(both)["encoder"] != card(both / "partner")["encoder"]
+    assert "has a partner of its own" in train(f"learned:partner={both}", status=2).stderr
+    assert_refused(run("export", both, "-o", tmp_path / "exported"), "partner")
+
+    expected = pytest.approx(card(both)["dev_scores"]["CoNLL"])
+    assert conll(data, both) == expected
+    (both / "model.json").write_text(json.dumps(card(both) | {"partner_share": 0}))
+    assert conll(data, both) != expected
 
 
 def test_a_teacher_comes_before_gold_and_a_tuned_run_resumes(train, data, tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ def data(tmp_path_factory):
     scorer.write(gold, folder / "gold.conllu")
     scorer.write(other, folder / "other.conllu")
     tiny_encoder(folder / "encoder", words=gold.forms, max_position_embeddings=64)
-    spec = "fast:encoder=encoder,depth=2,epochs=12,teacher_epochs=1,rate=0.01,encoder_rate=0.01"
+    spec = "fast:encoder=encoder,depth=2,epochs=18,teacher_epochs=1,rate=0.01,encoder_rate=0.01"
     corpora = "--corpus", "gold.conllu", "--dev", "gold.conllu"
     teaching = "--teacher", "sieve", "--unlabelled", "other.conllu"
     for command in (
@@ -51,8 +51,9 @@ def test_both_networks_learn_over_one_encoder(data):
     resolver, _ = read_model(str(data / "model" / "resolver"))
     _, encoder, _ = stored.read_model(data / "model" / "parser")
     assert encoder.identity == resolver.encoder.identity
+    calibrated = resolver.record["dev_scores"]["CoNLL"]
     (system,) = harness.compare(f"fast:model={data / 'model'}", data / "gold.conllu").systems
-    assert system.result.metrics["conll"].f1 == pytest.approx(scores["CoNLL"], abs=0.05)
+    assert system.result.metrics["conll"].f1 == pytest.approx(calibrated, abs=0.05)
 
 
 @pytest.mark.parametrize("options", ["", ",vectors=off"])
@@ -118,7 +119,7 @@ def test_a_damaged_or_missing_file_is_named(data, tmp_path, name):
         path = shutil.copytree(data / "exact", tmp_path / folder) / name
         path.write_bytes(path.read_bytes()[:-9]) if folder == "damaged" else path.unlink()
         with pytest.raises(InputError, match=f"{name} {cause}|{cause} {name}"):
-            harness.resolve("Ida rowed.", f"fast:model={path.parent}")
+            harness.load(f"fast:model={path.parent}")("Ida rowed.")
 
 
 def test_a_later_version_is_refused(data, tmp_path):

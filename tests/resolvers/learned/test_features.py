@@ -160,7 +160,7 @@ def test_other_networks_can_stand_in_and_links_cross_segments(segment_words):
     scheme = Scheme(True, True, True, temperature=2)
     config = ModelConfig(segment_words=segment_words, max_cut_shift=1)
     scorer = MentionScorer(SameFormNetworks(), config, scheme)
-    mentions = scorer.run(None, tokens_of(), [])
+    mentions = scorer.run((), tokens_of(), [])
     resolution = decode(Document.from_words([["word"] * 12]), mentions, scheme, Options())
     assert resolution.entities == [[Mention.span(5, 6, 5), Mention.span(9, 10, 9)]]
     assert list(resolution.scores.values()) == [round(1 / (1 + np.exp(-1)), 4)]
