@@ -35,7 +35,7 @@ def export(
       harness export model my-parser -o exported
     """
 
-    neural.require("exporting a model")
+    neural.require("exporting a model", also="onnx")
     # Imported here, since it needs the optional torch.
     from resolvers.fast import exporting
 

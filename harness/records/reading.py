@@ -1,8 +1,11 @@
 """Reading records in batches, so that memory does not depend on their number."""
 
+import csv
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -27,6 +30,8 @@ from ..corpora.sources import Text
 ADDED_FIELDS = "resolved_text", "entities"
 # A batch ends when it reaches either limit.
 _BATCH_RECORDS, _BATCH_CHARACTERS = 500, 200_000
+_DELIMITERS = ",;\t"
+_DELIMITER_LINE = re.compile(r"sep=.\n")
 # Raises the error or, with `--keep-going`, warns of it. The string says what then happens.
 OnFault: TypeAlias = Callable[[InputError, str], None]
 
@@ -61,11 +66,11 @@ def read_batches(path: FilePath, field: str, on_fault: OnFault) -> Iterator[Batc
     if format == "jsonl":
         yield from _json_batches(path, field, on_fault)
         return
-    for frame, places in _csv_frames(path) if format == "csv" else _parquet_frames(path):
+    for frame, places in _csv_frames(path, field) if format == "csv" else _parquet_frames(path):
         _refuse_added_fields(frame.columns, Place(name))
-        if field not in frame.columns:
+        if (column := _column_named(field, frame.columns)) is None:
             raise _no_such_field(field, frame.columns, name)
-        values = zip(frame[field].to_list(), places, strict=True)
+        values = zip(frame[column].to_list(), places, strict=True)
         yield Batch(name, [_text(value, field, place, on_fault) for value, place in values], frame)
 
 
@@ -83,6 +88,12 @@ def _text(value: object, field: str, place: Place, on_fault: OnFault) -> Text:
         cause = f"the field {quoted(field)} must hold text, not {type(value).__name__}."
         on_fault(InputError(cause, place), "It counts as empty.")
     return Text(value if isinstance(value, str) else "", None, place)
+
+
+def _column_named(field: str, columns: Sequence[str]) -> str | None:
+    """Return that column, or else the only one that differs just in case or in spaces around it."""
+    alike = [name for name in columns if name.strip().lower() == field.strip().lower()]
+    return field if field in columns else alike[0] if len(alike) == 1 else None
 
 
 def _no_such_field(field: str, known: Iterable[str], name: str) -> InputError:
@@ -154,16 +165,30 @@ def _csv_rows(path: FilePath) -> Iterator[tuple[int, str]]:
         raise InputError(cause, Place(display_name(path), first))
 
 
-def _csv_frames(path: FilePath) -> Iterator[tuple[pl.DataFrame, list[Place]]]:
-    name, rows = display_name(path), _csv_rows(path)
+def _csv_delimiter(header: str, field: str, name: str) -> str:
+    """Return the delimiter with which the header has the column `field`."""
+    columns = {mark: next(csv.reader([header], delimiter=mark), []) for mark in _DELIMITERS}
+    for delimiter, names in columns.items():
+        if _column_named(field, names) is not None:
+            return delimiter
+    cause = f"the first line must be a header with the field {quoted(field)}."
+    known = [column for column in max(columns.values(), key=len) if column]
+    raise InputError(f"{cause} {suggestion(field, known)}" if known else cause, Place(name, 1))
+
+
+def _csv_frames(path: FilePath, field: str) -> Iterator[tuple[pl.DataFrame, list[Place]]]:
+    name = display_name(path)
+    # Excel can name the delimiter on a line of its own.
+    rows = dropwhile(lambda row: _DELIMITER_LINE.fullmatch(row[1]), _csv_rows(path))
     _, header = next(rows, (1, ""))
+    delimiter = _csv_delimiter(header, field, name)
     # A blank line is a record only if there is one column.
-    for group in _in_groups(row for row in rows if row[1] != "\n" or "," not in header):
+    for group in _in_groups(row for row in rows if row[1].strip() or delimiter not in header):
         places = [Place(name, number) for number, _ in group]
         content = "".join([header, *(row for _, row in group)]).encode()
         with polars_errors("read the rows from here on", places[0] if places else Place(name)):
             # Every column is text, so that a code such as 007 stays as it is.
-            frame = pl.read_csv(content, infer_schema=False)
+            frame = pl.read_csv(content, separator=delimiter, infer_schema=False)
         if len(frame) != len(places):
             raise InputError("a field from here on has a stray quotation mark.", places[0])
         yield frame, places

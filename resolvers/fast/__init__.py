@@ -25,7 +25,7 @@ def load(options: Options) -> Resolve:
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
     """Train a resolver and a parser on `examples`, and export them to `folder`."""
-    neural.require("training 'fast'")
+    neural.require("training 'fast'", also="onnx")
     from . import exporting, training
 
     training.train(examples, dev, options, folder, seed)

@@ -18,7 +18,9 @@ def is_installed() -> bool:
     return all(find_spec(name) for name in ("torch", "transformers", "safetensors"))
 
 
-def require(feature: str) -> None:
-    """Raise an error that names `feature` if the extra is not installed."""
+def require(feature: str, also: str = "") -> None:
+    """Raise an error that names `feature` if the extra, or its package `also`, is not installed."""
     if not is_installed():
         raise InputError(f"{feature} needs torch and transformers. {INSTALL}")
+    if also and not find_spec(also):
+        raise InputError(f"{feature} needs {also}. {INSTALL}")

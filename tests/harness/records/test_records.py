@@ -78,9 +78,15 @@ def test_a_late_field_or_type_is_kept(write):
     assert READERS["csv"]("out.csv")["tags"].to_list() == [None] * 4 + ['["x"]']
 
 
-def test_a_csv_file_as_a_spreadsheet_saves_it(tmp_path):
+@pytest.mark.parametrize(
+    ("delimiter", "first_line", "column"),
+    [(",", "", "body"), (";", "", "Body "), ("\t", "", "BODY"), (";", "sep=;\r\n", "body")],
+)
+def test_a_csv_file_as_a_spreadsheet_saves_it(tmp_path, delimiter, first_line, column):
     with (tmp_path / "in.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([["body", "n"], [TEXT, "1"], [], ["", "2"]])
+        file.write(first_line)
+        rows = [[column, "n"], [TEXT, "1"], [], ["", "2"]]
+        csv.writer(file, delimiter=delimiter).writerows(rows)
     records = map(json.loads, resolve("in.csv").stdout.splitlines())
     assert [(r["n"], r["resolved_text"]) for r in records] == [("1", REWRITTEN), ("2", "")]
 
@@ -116,7 +122,8 @@ def test_jobs_and_the_cache_change_nothing(write):
     ("name", "content", "message"),
     [
         ("in.jsonl", lines({"boby": "a"}), "Did you mean 'boby'?"),
-        ("in.csv", "id;body\n1;a\n", "'id;body'"),
+        ("in.csv", "A title\nid,body\n1,a\n", "line 1: the first line must be a header"),
+        ("in.csv", "Body,BODY\na,b\n", "with the field 'body'"),
         ("in.csv", 'id,body\n1,a\n2,"b\n', "line 3: a quotation mark"),
         ("in.csv", "id,body\n1,a,b\n", "line 2: cannot read"),
         ("in.jsonl", lines({"body": "a", "entities": 1}), "'entities'. Rename"),
