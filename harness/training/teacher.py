@@ -1,5 +1,6 @@
 """Having a system label texts, for another to learn from."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -45,7 +46,10 @@ class Teaching(NamedTuple):
             cause = "the teacher found nothing to learn from."
             raise InputError(cause, Place(", ".join(self.texts)))
         name = ", ".join(Path(text).name for text in self.texts)
-        return {"name": name, "documents": documents, "hash": labels_hash, "teacher": self.teacher}
+        # Models are shared, so a file goes by its name alone.
+        is_file = os.path.exists(self.teacher)  # noqa: PTH110 (Path raises if it is too long)
+        teacher = Path(self.teacher).name if is_file else self.teacher
+        return {"name": name, "documents": documents, "hash": labels_hash, "teacher": teacher}
 
 
 @contextmanager

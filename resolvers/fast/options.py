@@ -1,6 +1,7 @@
 """The fast resolver's options."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..learned import options as learned
 
@@ -35,5 +36,5 @@ class Options:
 
     def for_training(self) -> learned.Options:
         """A model is always trained with the encoder and trees, since it has a parser."""
-        given = learned.Options(**asdict(self))
-        return replace(given, model="", tune="whole", vectors=True, trees=True)
+        fixed: dict[str, Any] = {"model": "", "tune": "whole", "vectors": True, "trees": True}
+        return learned.Options(**asdict(self) | fixed)

@@ -36,7 +36,11 @@ def device() -> torch.device:
 
 def tensor(values: ArrayLike) -> Tensor:
     """Return the values as a tensor on the device of the small networks."""
-    return torch.as_tensor(np.ascontiguousarray(values), device=device())
+    array = np.ascontiguousarray(values)
+    # A field of a single record counts as contiguous, but has a stride that torch refuses.
+    if any(stride % array.itemsize for stride in array.strides):
+        array = array.copy()
+    return torch.as_tensor(array, device=device())
 
 
 class TorchSteps:

@@ -6,7 +6,7 @@ some of those calls have no time limit.
 
 import json
 import os
-from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 
 FOLDER_VARIABLE = "HARNESS_ENCODERS"
@@ -73,14 +73,20 @@ def _cached_snapshots(name: str, revision: str | None) -> list[Path]:
 def _download(name: str, revision: str | None) -> Path:
     """Fetch files one by one, since each such request has a time limit and a listing has none."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
     folder = Path(hf_hub_download(name, _CONFIG, revision=revision)).parent
 
     def fetch(*files: str) -> None:
         for file in files:
-            with suppress(RemoteEntryNotFoundError):
+            try:
                 hf_hub_download(name, file, revision=folder.name)
+            except EntryNotFoundError as error:
+                # A mirror's 404 may lack the hub's error code, and is then only the cause.
+                answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
+                status = isinstance(answer, HfHubHTTPError) and answer.response.status_code
+                if status != HTTPStatus.NOT_FOUND:
+                    raise
 
     # The weights come last, so that an interrupted download does not look complete.
     fetch(*_TOKENIZER_SETTINGS, *_VOCABULARIES, WEIGHTS)

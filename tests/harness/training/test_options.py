@@ -223,6 +223,7 @@ def test_a_parser_teaches_a_parser_on_plain_text(train, write, tmp_path):
     train("parser:epochs=1", name="teacher")
     teaching = "--teacher", tmp_path / "teacher", "--unlabelled", write("a.txt", "Ida rows. " * 20)
     said = train("parser:epochs=1,teacher_epochs=1", *teaching).stderr
+    assert card(tmp_path / "model")["corpora"][-1]["teacher"] == "teacher"
     assert said.index("teacher, epoch 1 of 1") < said.index("\nepoch 1 of 1")
     assert (
         card(tmp_path / "model")["weights_sha256"] != card(tmp_path / "teacher")["weights_sha256"]

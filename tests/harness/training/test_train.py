@@ -120,7 +120,7 @@ def test_gold_mentions_the_cache_and_jobs(model, tmp_path):
         ("weights.safetensors", lambda old: old[:-1], "damaged"),
         ("model.json", lambda old: old[:50], "model.json is damaged"),
         ("model.json", lambda old: old.replace(b'"version": 2', b'"version": 3'), "Upgrade"),
-        ("model.json", lambda old: old.replace(b'"learned"', b'"parser"'), "'parser' model"),
+        ("model.json", lambda old: old.replace(b'"learned"', b'"parser"'), "kind is 'parser'"),
     ],
 )
 def test_a_faulty_folder_gets_the_remedy(model, tmp_path, name, change, cause):

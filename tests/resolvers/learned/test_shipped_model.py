@@ -3,22 +3,15 @@
 import json
 import re
 import shutil
-from itertools import chain
 
 import pytest
 
 import harness
 import scorer
-from resolvers.learned import pair_features
 from resolvers.neural import SHIPPED
+from tests.resolvers.learned.reasons import assert_reasons_are_true, links
 from tests.resolvers.neural.extra import needs_extra  # noqa: F401
 from tests.support import ROOT, SAMPLE, conllu_text, run, run_json
-
-
-def links(resolver):
-    records = harness.resolve(SAMPLE, resolver)
-    mentions = ((one["id"], m) for one in records for m in chain(*one["entities"]))
-    return {(name, m["start"], m["end"]): m for name, m in mentions if m["antecedent"]}
 
 
 def test_it_beats_the_sieve_on_text_that_neither_was_trained_on():
@@ -41,23 +34,23 @@ def test_every_link_has_a_probability_and_a_reason_that_is_named_for_what_moved_
     assert {"context", "wording", "speakers"} <= {link["pass"] for link in found}
 
 
-def test_a_reason_is_what_taking_the_evidence_away_gives(monkeypatch):
-    claims = {
-        place: (link["antecedent"], float(claim[1]))
-        for place, link in links("learned").items()
-        if (claim := re.search(r"(0\.[6-9]\d) without the wording", link["evidence"]))
-    }
-    values_of = pair_features.pair_features
-    is_kept = [feature.group != "wording" for feature in pair_features.PAIR_FEATURES]
-    monkeypatch.setattr(pair_features, "pair_features", lambda *pair: values_of(*pair) * is_kept)
-    without = links("learned")
-    # Entities that grew otherwise without the evidence give other sums, so not all can agree.
-    agreeing = [
-        place
-        for place, (_, claimed) in claims.items()
-        if without.get(place, {}).get("probability") == pytest.approx(claimed, abs=0.006)
-    ]
-    assert len(agreeing) > len(claims) / 2 > 1
+# Without its vectors, `large` downloads no encoder, and still averages all of its networks.
+@pytest.mark.parametrize("resolver", ["learned", "learned:model=large,vectors=off"])
+def test_a_reason_is_what_taking_the_evidence_away_gives(monkeypatch, resolver):
+    assert_reasons_are_true(resolver, monkeypatch)
+
+
+def test_a_users_folder_named_large_wins_over_the_shipped_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def first_type():
+        (record,) = harness.resolve("Ida Berg rowed.", "learned:model=large,vectors=off")
+        return record["cast"][0]["type"]
+
+    assert first_type() == "person"
+    card = shutil.copytree(SHIPPED / "gum", tmp_path / "large") / "model.json"
+    card.write_text(card.read_text().replace('"person"', '"human"'))
+    assert first_type() == "human"
 
 
 def test_it_gives_most_mentions_the_right_entity_type():

@@ -1,6 +1,5 @@
 """From text as people write it to entities, with the shipped models."""
 
-import re
 import subprocess
 import sys
 from itertools import chain
@@ -11,37 +10,13 @@ import harness
 import scorer
 from resolvers import Resolution
 from tests.resolvers.neural.extra import needs_extra  # noqa: F401
-from tests.support import REPORTED, SAMPLE, cases_in, run
-
-KINDS = cases_in(REPORTED / "texts.jsonl")
-
-
-def entity_at(record, word):
-    """The entity of the shortest mention that holds the word, whose `#2` is its second."""
-    form, _, number = word.partition("#")
-    pattern = rf"(?<!\w){form}(?!\w)" if form[0].isalnum() else form
-    found = list(re.finditer(pattern, record["text"]))[int(number or 1) - 1]
-    holding = [
-        (mention["end"] - mention["start"], at)
-        for at, entity in enumerate(record["entities"])
-        for mention in entity
-        if mention["start_char"] <= found.start() and found.end() <= mention["end_char"]
-    ]
-    return min(holding)[1] if holding else word
-
-
-def is_right(case, resolver):
-    (record,) = harness.resolve(case["text"], resolver)
-    same, apart = (
-        [{entity_at(record, word) for word in group} for group in case[name]]
-        for name in ("same", "apart")
-    )
-    return all(len(group) == 1 for group in same) and all(len(group) > 1 for group in apart)
+from tests.resolvers.reported_texts import KINDS, wrong_kinds
+from tests.support import SAMPLE, run
 
 
 @pytest.mark.parametrize(("resolver", "least"), [("sieve", 9), ("learned", 11)])
 def test_the_kinds_of_text_that_users_complain_about(resolver, least):
-    wrong = [case["kind"] for case in KINDS if not is_right(case, resolver)]
+    wrong = wrong_kinds(resolver)
     assert len(KINDS) - len(wrong) >= least, wrong
 
 
@@ -116,12 +91,12 @@ def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch, 
 def test_the_first_vectors_are_freed_without_the_garbage_collector():
     script = """
 import gc, weakref
-from resolvers.neural import SHIPPED, encoder, model_card, model_folder
+from resolvers.neural import SHIPPED, model_card, model_folder, torch_encoder
 gc.disable()
 with model_folder.reading(SHIPPED / "gum", "learned", model_card.Card) as stored:
     spec = stored.encoder
 def first():
-    (encoded,) = encoder.Encoder(spec)._compute(["Ida rows."])
+    (encoded,) = torch_encoder.TorchEncoder(spec)._compute(["Ida rows."])
     return weakref.ref(encoded.vectors)
 assert first()() is None
 """

@@ -41,7 +41,8 @@ def requests(folder, tmp_path, monkeypatch):
             is_known = self.path.startswith(f"/{NAME}/resolve/")
             content = file.read_bytes() if is_known and file.is_file() else b""
             self.send_response(200 if content else 404)
-            if not content:
+            # Some mirrors leave out the code.
+            if not content and file.name != "added_tokens.json":
                 self.send_header("X-Error-Code", "EntryNotFound" if is_known else "RepoNotFound")
             self.send_header("X-Repo-Commit", COMMIT)
             self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
@@ -101,13 +102,13 @@ def test_training_offline_finds_the_commit_that_resolving_fetched(requests, fold
 def test_an_interrupted_download_of_shards_is_completed(requests, folder, tmp_path):
     from transformers import AutoModel
 
-    expected = vectors(described(folder)).clone()
+    expected = vectors(described(folder)).copy()
     AutoModel.from_pretrained(folder).save_pretrained(tmp_path / "shards", max_shard_size="30KB")
     (folder / "model.safetensors").unlink()
     shutil.copytree(tmp_path / "shards", folder, dirs_exist_ok=True)
     spec = described(NAME)
     next((tmp_path / "cache").glob("*/snapshots/*/model-00002-*")).unlink()
-    assert vectors(spec).equal(expected)
+    assert np.array_equal(vectors(spec), expected)
 
 
 def test_an_unknown_name_gets_the_remedy(requests):
