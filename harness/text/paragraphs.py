@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from scorer.spacing import ASCII_QUOTES, Span
@@ -32,22 +34,32 @@ class Block(NamedTuple):
     """A paragraph, a heading, an item of a list, a speaker's label or the turn after it."""
 
     plain: str
-    # For each character of `plain`, its span in the original text.
-    origins: Sequence[Span]
+    # For each character of `plain`, where it starts and ends in the original text.
+    starts: Sequence[int]
+    ends: Sequence[int]
     speaker: str | None = None
     addressee: str | None = None
 
+    @classmethod
+    def of(cls, plain: str, origins: Sequence[Span]) -> "Block":
+        # As tuples, a book's spans would take 100 MB.
+        starts, ends = (array("q", map(itemgetter(side), origins)) for side in (0, 1))
+        return cls(plain, starts, ends)
+
     def part(self, start: int, end: int | None = None) -> "Block":
-        return Block(self.plain[start:end], self.origins[start:end])
+        return Block(self.plain[start:end], self.starts[start:end], self.ends[start:end])
 
 
 def blocks_of(text: str, markup: Markup | None = None) -> list[Block]:
     """Return the blocks of a text's prose, with plain quotes, single spaces and no emphasis."""
     if markup:
         blocks = [
-            Block(plain, [(origins[start][0], origins[end - 1][1]) for start, end in spans])
+            Block.of(
+                plain,
+                [(origins[a][0], origins[b - 1][1]) for a, b in zip(starts, ends, strict=True)],
+            )
             for prose, origins in prose_of(text, markup)
-            for plain, spans, *_ in _plain_blocks(prose)
+            for plain, starts, ends, *_ in _plain_blocks(prose)
         ]
     else:
         blocks = _plain_blocks(text)
@@ -106,7 +118,7 @@ def _block(text: str, start: int, end: int) -> Block:
             plain = unicodedata.normalize("NFC", typed).translate(_PLAIN)
             characters.append(plain)
             origins += [piece.span()] * len(plain)
-    whole = Block("".join(characters), origins)
+    whole = Block.of("".join(characters), origins)
     return whole.part(len(whole.plain) - len(whole.plain.lstrip()), len(whole.plain.rstrip()))
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from sys import intern
 from typing import NamedTuple
 
 from scorer import Document
@@ -80,13 +81,14 @@ def _normalise_line_ends(written: RunningText) -> RunningText:
     """Drop the byte order mark and make every line end a newline, moving the offsets to match."""
     text, offsets = written
     dropped = [match.start() for match in re.finditer(f"\r(?=\n)|^{BYTE_ORDER_MARK}", text)]
-    moved = [(a - bisect_left(dropped, a), b - bisect_left(dropped, b)) for a, b in offsets]
-    return RunningText(_LINE_END.sub("\n", text.removeprefix(BYTE_ORDER_MARK)), moved)
+    if dropped:
+        offsets = [(a - bisect_left(dropped, a), b - bisect_left(dropped, b)) for a, b in offsets]
+    return RunningText(_LINE_END.sub("\n", text.removeprefix(BYTE_ORDER_MARK)), offsets)
 
 
 def _spans_of(token: Token, start: int, block: Block) -> list[Span]:
     spans = split_token(token.form, start, [word[1] for word in token.words])
-    return [(block.origins[first][0], block.origins[end - 1][1]) for first, end in spans]
+    return [(block.starts[first], block.ends[end - 1]) for first, end in spans]
 
 
 def _as_written(token: Token, spans: Sequence[Span], text: str) -> Token:
@@ -105,4 +107,5 @@ def _rows(token: Token, misc: str) -> list[str]:
     if len(rows) > 1:
         rows.insert(0, [f"{rows[0][0]}-{rows[-1][0]}", token.form, *"_" * 8])
     rows[0][9] = misc
-    return ["\t".join(row) + "\n" for row in rows]
+    # A text's two documents have nearly the same rows, and so can share them.
+    return [intern("\t".join(row) + "\n") for row in rows]

@@ -19,6 +19,7 @@ from ..neural.features import Array
 _OPSET = 18
 # In numbers. Smaller weights are left as they are.
 _LARGE_WEIGHT = 4096
+_HALF = "_half"
 
 
 class _Step(nn.Module):
@@ -75,11 +76,24 @@ def in_int8(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def stored_in_half(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Store large weights in half precision, as a model folder does. Loading widens them again."""
+    """Store large weights in half precision, as a model folder does. The graph widens them."""
+    nodes = model.graph.node
     for weight in model.graph.initializer:
-        if weight.data_type == TensorProto.FLOAT and np.prod(weight.dims) >= _LARGE_WEIGHT:
-            name, half = weight.name, numpy_helper.to_array(weight).astype(np.float16)
-            weight.CopyFrom(numpy_helper.from_array(half, f"{name}_half"))
-            cast = helper.make_node("Cast", [weight.name], [name], to=TensorProto.FLOAT)
-            model.graph.node.insert(0, cast)
+        if weight.data_type != TensorProto.FLOAT or np.prod(weight.dims) < _LARGE_WEIGHT:
+            continue
+        name, half = weight.name, numpy_helper.to_array(weight).astype(np.float16)
+        weight.CopyFrom(numpy_helper.from_array(half, name + _HALF))
+        first, *others = (at for at, node in enumerate(nodes) if name in node.input)
+        if nodes[first].op_type == "Gather" and not others:
+            # Widening only the rows that are looked up saves most of a small encoder's memory.
+            lookup = nodes[first]
+            rows = lookup.output[0]
+            lookup.input[0], lookup.output[0] = weight.name, rows + _HALF
+            nodes.insert(first + 1, _widening(rows))
+        else:
+            nodes.insert(first, _widening(name))
     return model
+
+
+def _widening(name: str) -> onnx.NodeProto:
+    return helper.make_node("Cast", [name + _HALF], [name], to=TensorProto.FLOAT)

@@ -60,9 +60,10 @@ class OnnxSteps:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _ONLY_FATAL_ERRORS
         options.intra_op_num_threads = _threads()
-        # Each graph has threads and a memory pool of its own, and they must not hold on to either.
+        # Each graph has threads of its own, which must rest while another graph runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.enable_cpu_mem_arena = False
+        # A memory pool never shrinks. Only the encoder's stays small, since it reads short windows.
+        options.enable_cpu_mem_arena = step == ENCODER
         return onnxruntime.InferenceSession(self._read(graph_file(step)), options, providers())
 
     def __call__(self, step: str, *inputs: ArrayLike) -> Sequence[Array]:

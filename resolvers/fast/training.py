@@ -41,12 +41,12 @@ from .options import Options
 RESOLVER, PARSER = "resolver", "parser"
 # In pieces. With the usual 512, attention takes a third of a small encoder's time.
 _WINDOW = 256
-# A fine-tuned encoder leaves less to the layers over it, and much text needs less dropout.
-_RESOLVER = ModelConfig(word_dropout=0.15, link_dropout=0.1)
-_PARSER = ParserConfig(width=256, lstm_layers=1, arc_width=192, dropout=0.1)
 # Each epoch cuts a document into segments of one of these sizes. Short ones give more steps, and
 # long ones teach distant links.
 _SEGMENT_WORDS = 300, 600, 1500
+# A fine-tuned encoder leaves less to the layers over it, and much text needs less dropout.
+_RESOLVER = ModelConfig(word_dropout=0.15, link_dropout=0.1, segment_words=max(_SEGMENT_WORDS))
+_PARSER = ParserConfig(width=256, lstm_layers=1, arc_width=192, dropout=0.1)
 # After a teacher, gold only adjusts the model. This multiplies the learning rates.
 _FINISHING_RATE = 0.4
 

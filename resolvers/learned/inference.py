@@ -1,5 +1,6 @@
 """Running the networks over a document, one segment at a time. This module needs no torch."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from .. import Mention
 from ..neural.features import IMPOSSIBLE, Array, equal_parts
-from ..neural.memory import trim_heap
+from ..neural.memory import release_memory, trim_heap
 from ..neural.vectors import Encoded
 from ..progress import tracked
 from . import candidates, pair_features
@@ -21,7 +22,7 @@ from .scored import ScoredMention
 # [ablations, GROUPS]: which pair features are shown. All, then all but each group, then none.
 _ABLATIONS = np.vstack([np.ones(len(GROUPS)), 1 - np.eye(len(GROUPS)), np.zeros(len(GROUPS))])
 # Each is compared with up to 3,000 candidates, which takes 0.4 MB.
-_MENTIONS_PER_BATCH = 200
+_MENTIONS_PER_BATCH = 100
 
 
 @dataclass(frozen=True)
@@ -43,29 +44,36 @@ class MentionScorer:
             tokens: The document's token features.
             given: The mentions to link. If there are none, the networks find them.
         """
-        memory = Memory(self.config)
+        words, memory = len(tokens), Memory(self.config)
+        release_memory(words)
+        # As copies, a book's features are freed one segment at a time, while its scores grow.
+        segments = deque(tokens[a:b].copy() for a, b in candidates.segments(tokens, self.config))
+        del tokens
         # For the candidates that can still be antecedents: indices, features and embeddings.
         known: list[Array] = []
-        for mentions, features, embeddings in self._candidates(encoded, tokens, given):
+        for mentions, features, embeddings in self._candidates(encoded, segments, given):
             new = [len(memory.mentions) + np.arange(len(mentions)), features, *embeddings]
             known = list(map(np.concatenate, zip(known, new, strict=True))) if known else new
             earlier = len(known[0]) - len(mentions)
             for start, end in equal_parts(len(mentions), _MENTIONS_PER_BATCH):
+                trim_heap(words)
                 so_far = (array[: earlier + end] for array in known)
                 for scored in self._score(mentions[start:end], *so_far):
                     memory.add(scored)
             is_kept = memory.worth_keeping(known[0].tolist())
             known = [array[is_kept] for array in known]
-            trim_heap(len(tokens))
+            trim_heap(words)
         return memory.mentions
 
     def _candidates(
-        self, encoded: Sequence[Encoded], tokens: Array, given: Sequence[Mention]
+        self, encoded: Sequence[Encoded], segments: deque[Array], given: Sequence[Mention]
     ) -> Iterator[tuple[list[Mention], Array, Sequence[Array]]]:
         """Yield each segment's candidates, with their features and embeddings."""
         table = candidates.mention_table(given, self.scheme.has_heads)
-        for start, end in tracked(candidates.segments(tokens, self.config), "resolving"):
-            segment = tokens[start:end]
+        end = 0
+        for _ in tracked(range(len(segments)), "resolving"):
+            segment = segments.popleft()
+            start, end = end, end + len(segment)
             words, logits = self.networks.score_anchors(encoded, segment)
             if given:
                 spans, indices = candidates.spans_in_segment(table, start, end)
@@ -77,7 +85,9 @@ class MentionScorer:
             if mentions:
                 known_logits = None if given else logits
                 features = candidates.mention_features(segment, spans, known_logits, self.config)
-                yield mentions, features, self.networks.embed_mentions(words, spans, features)
+                embeddings = self.networks.embed_mentions(words, spans, features)
+                del words
+                yield mentions, features, embeddings
 
     def _find_spans(self, words: Sequence[Array], logits: Array, tokens: Array) -> Spans:
         anchor, slot = candidates.select_anchors(logits, self.config).nonzero()
@@ -108,8 +118,10 @@ class MentionScorer:
         arrays = probabilities, values, types
         return map(ScoredMention, mentions, *(c.tolist() for c in columns), *arrays)
 
-    def _probabilities(self, pairs: Sequence[Array], shortlist: Array, columns: Array) -> Array:
-        """[m, ablations, 1 + k], as in `ScoredMention`."""
+    def _probabilities(
+        self, pairs: Sequence[Array], shortlist: Array, columns: Array
+    ) -> list[Array]:
+        """Return each mention's [ablations, 1 + k], as in `ScoredMention`."""
 
         def scored(rows: Array, ablations: Array) -> Array:
             masks = ablations[:, COLUMN_GROUPS]
@@ -118,11 +130,13 @@ class MentionScorer:
 
         full = scored(np.arange(len(shortlist)), _ABLATIONS[:1])
         if not self.gives_reasons:
-            return full
-        probabilities = full.repeat(len(_ABLATIONS), 1)
+            return list(full)
+        probabilities = list(np.broadcast_to(full, (len(full), len(_ABLATIONS), full.shape[2])))
         # Most candidates cannot be linked, since no entity can beat their having no antecedent.
         if len(may_link := np.flatnonzero(full[:, 0, 0] < 0.5)):
-            probabilities[may_link, 1:] = scored(may_link, _ABLATIONS[1:])
+            tables = np.hstack([full[may_link], scored(may_link, _ABLATIONS[1:])])
+            for row, table in zip(may_link, tables, strict=True):
+                probabilities[row] = table
         return probabilities
 
 

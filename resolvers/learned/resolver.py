@@ -66,10 +66,12 @@ class Learned:
             if not document.forms:
                 yield []
                 continue
-            tokens = token_features(document, passages, options.trees, options.rules)
-            release_memory(len(tokens))
-            scored = self._scorer.run(encoded.get(passages.text, ()), tokens, given)
-            del tokens
+            # The features get no name here, so that the scorer can free them.
+            scored = self._scorer.run(
+                encoded.get(passages.text, ()),
+                token_features(document, passages, options.trees, options.rules),
+                given,
+            )
             release_memory(len(document.forms))
             lacks_heads = options.trees and not (given or self._scorer.scheme.has_heads)
             yield with_tree_heads(document, scored) if lacks_heads else scored

@@ -6,7 +6,7 @@ import sys
 from functools import cache
 
 # A shorter text needs too little memory to be worth a garbage collection.
-_BOOK_WORDS = 20_000
+_BOOK_WORDS = 50_000
 
 
 def release_memory(words: int) -> None:
