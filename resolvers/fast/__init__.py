@@ -3,6 +3,7 @@
 `folder` reads an exported model and `runtime` runs it. `training` and `exporting` need torch.
 """
 
+import os
 from pathlib import Path
 
 from .. import Examples, neural
@@ -11,6 +12,9 @@ from ..learned import ABLATIONS
 from .options import Options
 
 __all__ = ["ABLATIONS", "NEEDS", "Options", "load", "train"]
+
+# Unless this is set before its import, ONNX Runtime stores a device id and reports usage.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Training needs trees, to teach the parser. A loaded model says for itself what it needs.
 NEEDS = {"trees"}

@@ -26,9 +26,12 @@ from .windows import Vocabulary, Window, plain_tokenizer
 # predicting masked words, and say less about syntax and coreference.
 _LAYERS_OF_TWELVE = (2, 6, 8, 10)
 _HASH_PREFIX = "sha256-"
-# A copy of an encoder does not say which commit it is. This is `_hash_of_sample` for the commit
-# and the depth of the shipped models.
-_SAMPLE_HASHES = {("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 10): "c834c3c9346bbe50"}
+# A copy of an encoder does not say which commit it is. This is `_hash_of_sample` for the commits
+# and the depths of the shipped models.
+_SAMPLE_HASHES = {
+    ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 10): "c834c3c9346bbe50",
+    ("722cf37b1afa9454edce342e7895e588b6ff1d59", 18): "5b09faca6216a599",
+}
 _SAMPLE_SIZE = 64
 UNUSED_WEIGHTS = ("pooler.", "decoder.")
 _ONLY_SAFETENSORS = (

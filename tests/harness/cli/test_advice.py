@@ -16,7 +16,7 @@ OPTIONS = {
     name: {text for param in command.params for text in (*param.opts, *param.secondary_opts)}
     for name, command in get_command(app).commands.items()
 }
-OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z]")
+OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z0-9]")
 OTHER_COMMAND = re.compile(r"`harness (\w+)([^`]*)`")
 KEY = conllu_text("Ann=(e1--1) left", "She=(e1--1) ran")
 TOKENS = {"doc_key": "d", "tokens": ["Ann", "left", "She", "ran"]}

@@ -147,6 +147,6 @@ def test_an_installed_resolver_named_fast_wins_over_the_built_in_one(write, tmp_
     write("mine.py", HEAD + ALONE)
     write("mine-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: mine\nVersion: 1\n")
     write("mine-1.dist-info/entry_points.txt", "[coref_harness.resolvers]\nfast = mine\n")
-    done = run("compare", "fast", "--json", env={"PYTHONPATH": str(tmp_path)})
+    done = run("compare", "fast", "--format=json", env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stderr) == (0, "")
     assert json.loads(done.stdout)["systems"][0]["metrics"]["muc"]["f1"] == 0

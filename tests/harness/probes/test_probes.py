@@ -62,7 +62,7 @@ def test_a_missing_answer_counts_against_both_names(write):
         (ITEMS + ITEMS, "one\tTRUE\tTRUE", "repeated"),
         (ITEMS, "one\tyes\tno", "TRUE or FALSE"),
         (ITEMS, "three\tTRUE\tTRUE", "not in this probe"),
-        (ITEMS, "one,TRUE,TRUE", "tabs"),
+        (ITEMS, "one TRUE TRUE", "tabs or commas"),
     ],
 )
 def test_faults_are_located(write, items, answers, cause):
