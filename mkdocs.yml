@@ -64,6 +64,7 @@ nav:
       - llm.md
       - outside.md
   - Built-in resolvers:
+      - fast.md
       - learned.md
       - models.md
       - names.md

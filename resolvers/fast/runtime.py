@@ -64,7 +64,10 @@ class OnnxSteps:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # A memory pool never shrinks. Only the encoder's stays small, since it reads short windows.
         options.enable_cpu_mem_arena = step == ENCODER
-        return onnxruntime.InferenceSession(self._read(graph_file(step)), options, providers())
+        graph = self._read(graph_file(step))
+        # On a CPU, this fused operator takes several times as long as its two parts.
+        slower = ["SkipLayerNormFusion"]
+        return onnxruntime.InferenceSession(graph, options, providers(), disabled_optimizers=slower)
 
     def __call__(self, step: str, *inputs: ArrayLike) -> Sequence[Array]:
         # A forked process has none of its parent's threads, so it needs sessions of its own.

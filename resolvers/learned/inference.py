@@ -17,12 +17,12 @@ from .candidates import Spans
 from .config import ModelConfig, Scheme
 from .memory import Memory
 from .pair_features import COLUMN_GROUPS, GROUPS
-from .scored import ScoredMention
+from .scored import UNLINKABLE, ScoredMention
 
 # [ablations, GROUPS]: which pair features are shown. All, then all but each group, then none.
 _ABLATIONS = np.vstack([np.ones(len(GROUPS)), 1 - np.eye(len(GROUPS)), np.zeros(len(GROUPS))])
 # Each is compared with up to 3,000 candidates, which takes 0.4 MB.
-_MENTIONS_PER_BATCH = 100
+_MENTIONS_PER_BATCH = 200
 
 
 @dataclass(frozen=True)
@@ -132,8 +132,8 @@ class MentionScorer:
         if not self.gives_reasons:
             return list(full)
         probabilities = list(np.broadcast_to(full, (len(full), len(_ABLATIONS), full.shape[2])))
-        # Most candidates cannot be linked, since no entity can beat their having no antecedent.
-        if len(may_link := np.flatnonzero(full[:, 0, 0] < 0.5)):
+        # Most candidates cannot be linked, and so need no reasons.
+        if len(may_link := np.flatnonzero(full[:, 0, 0] < UNLINKABLE)):
             tables = np.hstack([full[may_link], scored(may_link, _ABLATIONS[1:])])
             for row, table in zip(may_link, tables, strict=True):
                 probabilities[row] = table

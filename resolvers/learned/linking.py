@@ -11,7 +11,7 @@ from .entities import Entity, singletons
 from .options import Options
 from .reasons import reason_for
 from .scene import Scene
-from .scored import ScoredMention
+from .scored import UNLINKABLE, ScoredMention
 
 # Which of the entities that a mention did not join are reported.
 _MIN_RIVAL_PROBABILITY, _MIN_REFUSED_PROBABILITY, _MAX_RIVALS = 0.01, 0.05, 3
@@ -120,14 +120,16 @@ class Linker:
             self._sureness[index] = naming.probability if naming else tie.probability
 
     def _resolve(self, index: int) -> None:
-        choice = self._choice(index)
-        chosen = self._choose(index, choice)
-        if not self._is_first_pass:
-            self._record(index, choice, chosen)
-        if chosen and chosen is not self._entity_of[index]:
-            self._doubt(index, choice, chosen)
-            self._merge(self._entity_of[index], chosen)
-        self._entity_of[index].last_seen = self._mentions[index].mention.start
+        scored = self._mentions[index]
+        if not self._is_first_pass or scored.probabilities[0, 0] < UNLINKABLE:
+            choice = self._choice(index)
+            chosen = self._choose(index, choice)
+            if not self._is_first_pass:
+                self._record(index, choice, chosen)
+            if chosen and chosen is not self._entity_of[index]:
+                self._doubt(index, choice, chosen)
+                self._merge(self._entity_of[index], chosen)
+        self._entity_of[index].last_seen = scored.mention.start
 
     def _choice(self, index: int) -> _Choice:
         scored, entity = self._mentions[index], self._entity_of[index]

@@ -79,5 +79,10 @@ class Networks:
         vectors, *coarse = pairs
         similarities, priors = (array[rows[:, None], :, shortlist[rows]] for array in coarse)
         anaphors = len(vectors) - len(shortlist) + rows
-        inputs = priors, anaphors, shortlist[rows], similarities, columns[rows]
-        return self.steps("score_fine", vectors, masks.astype(np.float32), *inputs)[0]
+        # The step projects every vector that it gets, so it gets only those of these pairs.
+        needed, places = np.unique(
+            np.column_stack([anaphors, shortlist[rows]]), return_inverse=True
+        )
+        places = places.reshape(len(rows), -1)
+        inputs = priors, places[:, 0], places[:, 1:], similarities, columns[rows]
+        return self.steps("score_fine", vectors[needed], masks.astype(np.float32), *inputs)[0]

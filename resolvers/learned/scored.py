@@ -10,6 +10,9 @@ from scorer.document import derived_head
 from .. import Document, Mention
 from ..neural.features import Array
 
+# If having no antecedent is this likely, no entity can beat it.
+UNLINKABLE = 0.5
+
 
 class ScoredMention(NamedTuple):
     """A candidate mention, with the networks' output for its k possible antecedents."""

@@ -15,7 +15,8 @@ from .vectors import HALF, Encoded, VectorFile, empty_vectors
 from .windows import Transformer, Window, split_text
 
 _PIECES_PER_BATCH = 512
-_PIECES_CACHED = 50_000
+# Enough for the batch that the parser has just read. The latest call is kept in any case.
+_PIECES_CACHED = 10_000
 # After this many pieces at once, the transformer is unloaded to make room for the later steps.
 # Loading it again takes a small share of the time that it then ran for.
 _PIECES_BEFORE_UNLOADING = 50_000

@@ -13,7 +13,6 @@ from subprocess import STDOUT, check_output
 import pytest
 
 import harness
-from resolvers import neural
 from scorer import InputError
 from tests.harness.products.given import ANN, resolver_file
 from tests.support import ROOT, run, unavailable
@@ -128,8 +127,6 @@ def require(*modules):
 
 
 def blocks_of(page, language):
-    if not neural.is_installed():
-        unavailable("the extra 'neural' is not installed")
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
@@ -141,7 +138,7 @@ def test_the_readmes_three_lines(capsys):
 
 @pytest.mark.parametrize(("library", "number"), [("polars", 1), ("datasets", 2), ("dask", 3)])
 def test_the_examples_for_columns(capsys, library, number):
-    pytest.importorskip(library)
+    require(library)
     blocks = blocks_of("docs/records.md", "python")
     exec(blocks[0] + blocks[number], {})
     assert (
@@ -155,7 +152,7 @@ def test_the_example_of_a_result(capsys):
 
 
 def test_spacy_gets_the_quotations():
-    require("spacy", "torch")
+    require("spacy")
     import spacy
 
     nlp = spacy.blank("en")

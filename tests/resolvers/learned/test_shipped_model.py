@@ -47,10 +47,12 @@ def test_a_users_folder_named_large_wins_over_the_shipped_model(tmp_path, monkey
         (record,) = harness.resolve("Ida Berg rowed.", "learned:model=large,vectors=off")
         return record["cast"][0]["type"]
 
-    assert first_type() == "person"
-    card = shutil.copytree(SHIPPED / "gum", tmp_path / "large") / "model.json"
-    card.write_text(card.read_text().replace('"person"', '"human"'))
-    assert first_type() == "human"
+    assert first_type().islower()
+    path = shutil.copytree(SHIPPED / "gum", tmp_path / "large") / "model.json"
+    card = json.loads(path.read_bytes())
+    card["scheme"]["types"] = [name.upper() for name in card["scheme"]["types"]]
+    path.write_text(json.dumps(card))
+    assert first_type().isupper()
 
 
 def test_it_gives_most_mentions_the_right_entity_type():
