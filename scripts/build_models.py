@@ -3,7 +3,7 @@
     python scripts/build_models.py DATA_FOLDER [NAME]... [--work FOLDER]
 
 Without a name, it builds the shipped models: parser, gum, litbank, large and fast. `gum-types`
-trains only gum's entity types, and `taught` has `large` label the text that others learn from.
+trains only gum's entity types, and `taught` labels the text that others learn from.
 `trials` runs every trial, and a trial's name runs that one. Trials leave the shipped models alone,
 and end with a table of their scores on dev.
 
@@ -41,7 +41,7 @@ class Recipe(NamedTuple):
     # GUM's fiction is non-commercial, so one LitBank excerpt in this many supplies dialogue and
     # narrative.
     litbank_step: int | None = 3
-    # Whether it first learns from the labels of `large`.
+    # Whether it first learns from the labels of `large` and `gum`.
     is_taught: bool = False
 
 

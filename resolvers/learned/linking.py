@@ -121,15 +121,19 @@ class Linker:
 
     def _resolve(self, index: int) -> None:
         scored = self._mentions[index]
+        # An unlinkable mention matters only for its record, and a first pass keeps none.
         if not self._is_first_pass or scored.probabilities[0, 0] < UNLINKABLE:
-            choice = self._choice(index)
-            chosen = self._choose(index, choice)
-            if not self._is_first_pass:
-                self._record(index, choice, chosen)
-            if chosen and chosen is not self._entity_of[index]:
-                self._doubt(index, choice, chosen)
-                self._merge(self._entity_of[index], chosen)
+            self._join_likeliest(index)
         self._entity_of[index].last_seen = scored.mention.start
+
+    def _join_likeliest(self, index: int) -> None:
+        choice = self._choice(index)
+        chosen = self._choose(index, choice)
+        if not self._is_first_pass:
+            self._record(index, choice, chosen)
+        if chosen and chosen is not self._entity_of[index]:
+            self._doubt(index, choice, chosen)
+            self._merge(self._entity_of[index], chosen)
 
     def _choice(self, index: int) -> _Choice:
         scored, entity = self._mentions[index], self._entity_of[index]
