@@ -29,7 +29,7 @@ from ..corpora.sources import Text
 
 ADDED_FIELDS = "resolved_text", "entities"
 # A batch ends when it reaches either limit.
-_BATCH_RECORDS, _BATCH_CHARACTERS = 500, 200_000
+_BATCH_RECORDS, _BATCH_CHARACTERS = 500, 50_000
 _DELIMITERS = ",;\t"
 _DELIMITER_LINE = re.compile(r"sep=.\n")
 # Raises the error or, with `--keep-going`, warns of it. The string says what then happens.

@@ -129,7 +129,7 @@ def _step_files(part: _Part) -> dict[str, bytes]:
 
 
 def _encoder_files(encoder: TorchEncoder, is_int8: bool) -> dict[str, bytes]:
-    transformer = encoder.transformer
+    transformer = encoder.load_whole()
     first, second = (split_text(text, transformer.vocabulary).windows[0] for text in _TEXTS)
     graph = graphs.traced(
         transformer.model, lambda ids: [transformer.states(ids).half()], [np.array([first.ids])]

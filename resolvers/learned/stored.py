@@ -36,12 +36,17 @@ class TrainedModel(NamedTuple):
     partner_share: float = 0
 
     def parts(self) -> list["TrainedModel"]:
-        return [self, self.partner] if self.partner else [self]
+        """Return this model, its partner, that one's partner, and so on."""
+        return [self, *(self.partner.parts() if self.partner else ())]
+
+    def _shares(self) -> list[float]:
+        theirs = self.partner._shares() if self.partner else ()
+        return [1 - self.partner_share, *(self.partner_share * share for share in theirs)]
 
     def average(self) -> Average:
         config, parts = self.networks.config, self.parts()
         models = [Networks(TorchSteps(p.networks), config, p.encoder.spec) for p in parts]
-        return Average(models, (1 - self.partner_share, self.partner_share)[: len(parts)])
+        return Average(models, self._shares())
 
 
 def folder_of(name: str) -> Path:

@@ -46,6 +46,8 @@ def train(examples: Examples, dev: Examples, options: Options, folder: Path, see
 
 def record_of(examples: Examples, dev: Examples, options: Options, seed: int) -> dict[str, Any]:
     """Say how a model is trained, for `model.json`."""
+    # Models are shared, so a folder goes by its name alone.
+    options = replace(options, partner=options.partner and Path(options.partner).name)
     return {
         "options": {k: v for k, v in asdict(options).items() if k not in _RESOLVING_OPTIONS},
         "seed": seed,
@@ -58,7 +60,7 @@ def _new_model(
     examples: Examples, dev: Examples, options: Options, record: Mapping[str, Any], work: Path
 ) -> TrainedModel:
     seed, config = record["seed"], ModelConfig()
-    encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed)
+    encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed, work)
     dataset = Dataset(examples, encoder, options, config, work / "train")
     scheme = dataset.scheme()
     partner = _read_partner(options, config, scheme)
@@ -90,7 +92,6 @@ def _read_partner(options: Options, config: ModelConfig, scheme: Scheme) -> Trai
     partner, stored = read_model(options.partner)
     theirs = stored.card.options
     differences = {
-        "has a partner of its own": partner.partner,
         "has networks of other sizes": stored.card.config != config,
         "was trained with other settings of vectors or rules": (
             (theirs.vectors, theirs.rules) != (options.vectors, options.rules)

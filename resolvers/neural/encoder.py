@@ -12,7 +12,7 @@ from ..progress import tracked
 from .features import Array
 from .memory import release_memory
 from .vectors import HALF, Encoded, VectorFile, empty_vectors
-from .windows import Transformer, Window, split_text
+from .windows import SplitText, Transformer, Window, split_text
 
 _PIECES_PER_BATCH = 512
 # Enough for the batch that the parser has just read. The latest call is kept in any case.
@@ -67,12 +67,14 @@ class Encoder(ABC):
         while held > _PIECES_CACHED and len(self._recent) > len(encoded):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
+    def _split(self, texts: Sequence[str]) -> list[SplitText]:
+        return [split_text(text, self.transformer.vocabulary) for text in texts]
+
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
         encoded: list[Encoded] = []
         # Each window, with the vectors of its text.
         work: list[tuple[Window, Array | VectorFile]] = []
-        for text in texts:
-            windows, starts, ends = split_text(text, self.transformer.vocabulary)
+        for windows, starts, ends in self._split(texts):
             vectors = empty_vectors((len(starts), len(self.spec.layers), self.spec.width))
             encoded.append(Encoded(vectors, starts, ends))
             work += [(window, vectors) for window in windows]

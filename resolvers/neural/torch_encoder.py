@@ -14,6 +14,7 @@ from .model_card import Tuning
 from .pretrained import TorchTransformer
 from .vector_store import read_vectors, write_vectors
 from .vectors import Encoded
+from .windows import Transformer
 
 STORE_VARIABLE = "HARNESS_VECTORS"
 STORE_VERSION = 1
@@ -27,14 +28,16 @@ class TorchEncoder(Encoder):
         weights: The weights that fine-tuning adds or replaces.
     """
 
-    transformer: TorchTransformer
-
     def __init__(self, spec: EncoderSpec) -> None:
         super().__init__(spec)
         self.tuning: Tuning | None = None
         self.weights: Mapping[str, Tensor] = {}
 
-    def _load(self) -> TorchTransformer:
+    def _load(self) -> Transformer:
+        return self.load_whole()
+
+    def load_whole(self) -> TorchTransformer:
+        """Load a new copy of the transformer, with all its layers."""
         return pretrained.load(self.spec)
 
     @property

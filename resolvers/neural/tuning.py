@@ -1,96 +1,143 @@
-"""Fine-tuning an encoder: all of it, or low-rank adapters on its top layers (Hu et al. 2022)."""
+"""Fine-tuning an encoder: all of it, or adapters on its top layers."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from safetensors.torch import save
-from torch import Tensor, nn
+from torch import Tensor
 
 from scorer import InputError
 
-from . import INSTALL, pretrained
+from . import adapters, pretrained
 from .devices import mixed_precision
 from .encoder import Encoder, EncoderSpec
 from .features import Array
 from .model_card import Tuning
 from .options import TrainingOptions
 from .pretrained import UNUSED_WEIGHTS, TorchTransformer
+from .top_layers import TopLayers, top_layers_of
 from .torch_encoder import TorchEncoder, encoder_for
 from .vectors import Encoded
-from .windows import Window, split_text
+from .windows import SplitText, Window
 
 # The usual peak learning rates for a model of BERT's size.
 _RATES = {"adapters": 3e-4, "whole": 2e-5}
 
 
-def encoder_to_train(spec: EncoderSpec, options: TrainingOptions, seed: int) -> TorchEncoder:
-    """Return the shared frozen encoder, or a new one to fine-tune."""
+def encoder_to_train(
+    spec: EncoderSpec, options: TrainingOptions, seed: int, store: Path | None = None
+) -> TorchEncoder:
+    """Return the shared frozen encoder, or a new one to fine-tune.
+
+    With adapters, the frozen layers' vectors are kept in `store`.
+    """
     if options.tune == "off":
         return encoder_for(spec)
     torch.manual_seed(seed)
-    layers = spec.layers[-1] if options.tune == "whole" else options.tuned_layers
-    tuning = Tuning(options.tune, min(layers, spec.layers[-1]))
-    return TrainableEncoder(spec, tuning, options.encoder_rate or _RATES[options.tune])
+    top = spec.layers[-1]
+    tuning = Tuning(
+        options.tune, top if options.tune == "whole" else min(options.tuned_layers, top)
+    )
+    if options.tune == "adapters":
+        # The adapted layers read the one below them.
+        spec = spec._replace(layers=tuple(sorted({*spec.layers, top - tuning.layers})))
+    return TrainableEncoder(spec, tuning, options.encoder_rate or _RATES[options.tune], store=store)
 
 
-def _load_to_tune(spec: EncoderSpec, tuning: Tuning) -> TorchTransformer:
-    transformer = pretrained.load(spec)
-    longest = transformer.vocabulary.max_length
-    vocabulary = transformer.vocabulary._replace(max_length=min(longest, tuning.window or longest))
-    return transformer._replace(vocabulary=vocabulary)
-
-
-class TunedEncoder(TorchEncoder):
-    """A pretrained encoder with the weights that a model folder holds for it."""
+class _FineTuned(TorchEncoder):
+    """With adapters, it runs only the top layers, and gets the others from the frozen encoder."""
 
     tuning: Tuning
 
-    def __init__(self, spec: EncoderSpec, tuning: Tuning, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, spec: EncoderSpec, tuning: Tuning, store: Path | None = None) -> None:
         super().__init__(spec)
-        self.tuning, self.weights = tuning, weights
+        self.tuning, self._store = tuning, store
+
+    def _pretrained(self) -> TorchTransformer:
+        transformer = pretrained.load(self.spec)
+        longest = transformer.vocabulary.max_length
+        window = min(longest, self.tuning.window or longest)
+        return transformer._replace(vocabulary=transformer.vocabulary._replace(max_length=window))
+
+    def _load(self) -> TorchTransformer | TopLayers:
+        whole = self.load_whole()
+        return whole if self.tuning.method == "whole" else top_layers_of(whole, self.tuning.layers)
+
+    def _split(self, texts: Sequence[str]) -> list[SplitText]:
+        if self.tuning.method == "whole":
+            return super()._split(texts)
+        # This comes first, so that a book's frozen encoder is unloaded before this one is loaded.
+        frozen = encoder_for(self.spec).encode(texts, self._store) if texts else []
+        return [
+            split._replace(windows=[w._replace(frozen=vectors) for w in split.windows])
+            for split, (vectors, _, _) in zip(super()._split(texts), frozen, strict=True)
+        ]
+
+
+class TunedEncoder(_FineTuned):
+    """A pretrained encoder with the weights that a model folder holds for it."""
+
+    def __init__(self, spec: EncoderSpec, tuning: Tuning, weights: Mapping[str, Tensor]) -> None:
+        super().__init__(spec, tuning)
+        self.weights = weights
         self._digest = hashlib.sha256(save(dict(weights))).hexdigest()
 
     @property
     def identity(self) -> tuple[object, ...]:
         return *self.spec, self.tuning, self._digest
 
-    def _load(self) -> TorchTransformer:
-        transformer = _load_to_tune(self.spec, self.tuning)
-        tuned = _tunable_weights(transformer.model, self.tuning)
-        if _shapes(tuned) != _shapes(self.weights):
+    def load_whole(self) -> TorchTransformer:
+        transformer = self._pretrained()
+        model, weights = transformer.model, self.weights
+        has_adapters = self.tuning.method == "adapters"
+        expected = (
+            adapters.shapes(model, self.tuning)
+            if has_adapters
+            else _shapes(_tunable_weights(model, self.tuning))
+        )
+        if _shapes(weights) != expected:
             raise InputError(
-                f"the fine-tuned weights do not fit the encoder {self.spec.name}. Use the versions "
-                "of transformers and peft that the model was trained with, or train it again."
+                f"the fine-tuned weights do not fit the encoder {self.spec.name}. Use the version "
+                "of transformers that the model was trained with, or train it again."
             )
-        transformer.model.load_state_dict(self.weights, strict=False)
-        transformer.model.requires_grad_(False)
+        model.requires_grad_(False)
+        if has_adapters:
+            adapters.merge(model, self.tuning, weights)
+        else:
+            model.load_state_dict(weights, strict=False)
         return transformer
 
 
-def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, tuple[int, ...]]:
     return {name: weight.shape for name, weight in weights.items()}
 
 
-class TrainableEncoder(TorchEncoder):
+class TrainableEncoder(_FineTuned):
     """An encoder in training. Its vectors keep changing, so they are never stored."""
 
     _may_unload = False
-    tuning: Tuning
+    transformer: TorchTransformer | TopLayers
 
     def __init__(
-        self, spec: EncoderSpec, tuning: Tuning, learning_rate: float, has_dropout: bool = True
+        self,
+        spec: EncoderSpec,
+        tuning: Tuning,
+        learning_rate: float,
+        has_dropout: bool = True,
+        store: Path | None = None,
     ) -> None:
-        super().__init__(spec)
-        self.tuning, self.learning_rate, self._has_dropout = tuning, learning_rate, has_dropout
-        self.weights = _tunable_weights(self.transformer.model, tuning)
+        super().__init__(spec, tuning, store)
+        self.learning_rate, self._has_dropout = learning_rate, has_dropout
+        self.transformer = self._load()
 
-    def _load(self) -> TorchTransformer:
-        return _load_to_tune(self.spec, self.tuning)
+    def load_whole(self) -> TorchTransformer:
+        transformer = self._pretrained()
+        self.weights = _tunable_weights(transformer.model, self.tuning)
+        return transformer
 
     def train(self, mode: bool) -> None:
         """Turn dropout on or off. Call this whenever the weights have changed."""
@@ -101,15 +148,16 @@ class TrainableEncoder(TorchEncoder):
         """With gradients on, a window is run only when its vectors are asked for."""
         if not torch.is_grad_enabled():
             return Encoder.encode(self, texts)
-        split = (split_text(text, self.transformer.vocabulary) for text in texts)
         return [
             Encoded(_LiveVectors(windows, self.transformer), starts, ends)
-            for windows, starts, ends in split
+            for windows, starts, ends in self._split(texts)
         ]
 
 
 class _LiveVectors:
-    def __init__(self, windows: Sequence[Window], transformer: TorchTransformer) -> None:
+    def __init__(
+        self, windows: Sequence[Window], transformer: TorchTransformer | TopLayers
+    ) -> None:
         self._windows, self._transformer = windows, transformer
         self._firsts = np.array([window.in_text.start for window in windows])
 
@@ -129,24 +177,9 @@ def _tunable_weights(model: Any, tuning: Tuning) -> dict[str, Tensor]:
         model.requires_grad_(True)
         model.get_input_embeddings().requires_grad_(tuning.embeddings)
     else:
-        _add_adapters(model, tuning)
+        adapters.add(model, tuning)
     return {
         name: weight
         for name, weight in model.named_parameters()
         if weight.requires_grad and not name.startswith(UNUSED_WEIGHTS)
     }
-
-
-def _add_adapters(model: Any, tuning: Tuning) -> None:
-    if not find_spec("peft"):
-        raise InputError(f"adapters need peft. {INSTALL}")
-    from peft import LoraConfig, inject_adapter_in_model
-
-    count = model.config.num_hidden_layers
-    lists = (m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
-    top = set(next(lists, nn.ModuleList())[-tuning.layers :].modules())
-    targets = [name for name, m in model.named_modules() if m in top and isinstance(m, nn.Linear)]
-    if not targets:
-        raise InputError("this encoder has no separate linear layers to adapt. Use tune=whole.")
-    config = LoraConfig(r=tuning.rank, lora_alpha=tuning.alpha, target_modules=targets)
-    inject_adapter_in_model(config, model).eval()

@@ -9,6 +9,7 @@ import numpy as np
 from scorer.spacing import Span
 
 from .features import Array, equal_parts
+from .vectors import Vectors
 
 # In pieces. A window's margins are only context. Earlier text matters most for coreference.
 _WINDOW, _BEFORE, _AFTER = 510, 56, 16
@@ -30,6 +31,10 @@ class Window(NamedTuple):
     # The pieces that are not margin: their places in `ids`, and in the text.
     kept: slice
     in_text: slice
+    # The places in the text of the margins too.
+    with_margins: slice
+    # The text's vectors from the frozen encoder, if only the top layers are to be run.
+    frozen: Vectors | None = None
 
     @property
     def padded(self) -> int:
@@ -83,4 +88,5 @@ def _windows(ids: list[int], vocabulary: Vocabulary) -> Iterator[Window]:
         inner = ids[first : end + after]
         closing = [vocabulary.separator] * (inner[-1] != vocabulary.separator)
         kept = slice(1 + start - first, 1 + end - first)
-        yield Window([vocabulary.start, *inner, *closing], kept, slice(start, end))
+        in_text, with_margins = slice(start, end), slice(first, first + len(inner))
+        yield Window([vocabulary.start, *inner, *closing], kept, in_text, with_margins)

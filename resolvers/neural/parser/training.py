@@ -68,7 +68,7 @@ def train(
     `sources` names the corpora, for `model.json`.
     """
     with work_folder(folder) as work:
-        encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed)
+        encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed, work)
         torch.manual_seed(seed)
         model = ParserModel(encoder.spec, Labels.of(treebank), ParserConfig()).to(device())
         card = {"config": asdict(model.config), "options": asdict(options), "seed": seed, **sources}
