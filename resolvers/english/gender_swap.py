@@ -22,8 +22,8 @@ grandson:granddaughter boyfriend:girlfriend widower:widow king:queen kings:queen
 duke:duchess emperor:empress monk:nun monks:nuns chairman:chairwoman spokesman:spokeswoman
 businessman:businesswoman sir:madam mr:mrs mr.:mrs.
 """
-_FEMALE_OF = dict(pair.split(":") for pair in _PAIRS.split())
-_OPPOSITES = _FEMALE_OF | {female: male for male, female in _FEMALE_OF.items()}
+FEMALE_OF = dict(pair.split(":") for pair in _PAIRS.split())
+_OPPOSITES = FEMALE_OF | {female: male for male, female in FEMALE_OF.items()}
 _OPPOSITES |= {"him": "her", "her": "him", "his": "hers", "hers": "his"}
 _OPPOSITES |= {"guy": "woman", "mum": "dad", "mamma": "papa", "actress": "actor"}
 # In lower case, these are other words.

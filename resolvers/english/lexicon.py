@@ -55,6 +55,13 @@ def noun(spelling: str) -> Noun | None:
     return Noun(category, _FEATURES[gender], _FEATURES[animacy], frozenset(hypernyms.split()))
 
 
+def nouns() -> list[str]:
+    """Return the spellings of all nouns."""
+    return [
+        row.partition("\t")[0].removeprefix("noun:") for row in _rows() if row.startswith("noun:")
+    ]
+
+
 @lru_cache(maxsize=1 << 12)
 def first_name(name: str) -> int | None:
     """Return a first name's gender: `UNKNOWN` if both sexes use it, None if it is not listed."""

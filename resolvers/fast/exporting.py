@@ -129,7 +129,8 @@ def _step_files(part: _Part) -> dict[str, bytes]:
 
 
 def _encoder_files(encoder: TorchEncoder, is_int8: bool) -> dict[str, bytes]:
-    transformer = encoder.load_whole()
+    # Debiasing looks words up as it runs, which a graph cannot do.
+    transformer = encoder.load_whole()._replace(debiasers=())
     first, second = (split_text(text, transformer.vocabulary).windows[0] for text in _TEXTS)
     graph = graphs.traced(
         transformer.model, lambda ids: [transformer.states(ids).half()], [np.array([first.ids])]
@@ -158,7 +159,7 @@ def _write(folder: Path, files: Mapping[str, bytes], encoder: TorchEncoder, is_i
         version=VERSION,
         kind=KIND,
         written_by=__version__,
-        encoder=StoredEncoder(*encoder.spec),
+        encoder=StoredEncoder(*encoder.spec._replace(debiased=False)),
         start=start,
         separator=separator,
         max_length=max_length,

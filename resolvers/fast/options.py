@@ -37,4 +37,4 @@ class Options:
     def for_training(self) -> learned.Options:
         """A model is always trained with the encoder and trees, since it has a parser."""
         fixed: dict[str, Any] = {"model": "", "tune": "whole", "vectors": True, "trees": True}
-        return learned.Options(**asdict(self) | fixed)
+        return learned.Options(**asdict(self) | fixed, debias=False)

@@ -28,6 +28,7 @@ class Options:
     # The peak learning rate.
     rate: float = 0.0015
     # See `TrainingOptions`.
+    debias: bool = True
     tune: Tune = "off"
     tuned_layers: int = TUNED_LAYERS
     encoder_rate: float | None = None

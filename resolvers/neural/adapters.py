@@ -10,7 +10,7 @@ from scorer import InputError
 
 from . import INSTALL
 from .model_card import Tuning
-from .top_layers import layers_of
+from .pretrained import layers_of
 
 # The names that peft gives to an adapter's two matrices, after the name of its linear map.
 _DOWN, _UP = ".lora_A.default.weight", ".lora_B.default.weight"

@@ -8,6 +8,7 @@ from itertools import groupby
 from threading import Lock
 from typing import NamedTuple
 
+from ..english.neutral_nouns import neutral_nouns_in
 from ..progress import tracked
 from .features import Array
 from .memory import release_memory
@@ -30,6 +31,8 @@ class EncoderSpec(NamedTuple):
     revision: str
     layers: tuple[int, ...]
     width: int
+    # Whether gender stereotypes are removed from nouns, as `debiasing` does.
+    debiased: bool = False
 
 
 class Encoder(ABC):
@@ -68,7 +71,8 @@ class Encoder(ABC):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
     def _split(self, texts: Sequence[str]) -> list[SplitText]:
-        return [split_text(text, self.transformer.vocabulary) for text in texts]
+        find = neutral_nouns_in if self.spec.debiased else lambda _: ()
+        return [split_text(text, self.transformer.vocabulary, find(text)) for text in texts]
 
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
         encoded: list[Encoded] = []

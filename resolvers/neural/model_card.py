@@ -34,6 +34,7 @@ class StoredEncoder(Struct, forbid_unknown_fields=True):
     revision: str
     layers: Annotated[tuple[Count, ...], Meta(min_length=1)]
     width: PositiveInt
+    debiased: bool = False
 
 
 class Tuning(Struct, frozen=True, forbid_unknown_fields=True):

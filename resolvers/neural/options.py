@@ -8,6 +8,10 @@ TUNED_LAYERS, TEACHER_EPOCHS = 4, 2
 
 class TrainingOptions(Protocol):
     @property
+    def debias(self) -> bool:
+        """Whether to remove gender stereotypes from the encoder, if it has debiasers."""
+
+    @property
     def tune(self) -> Tune:
         """What is trained of the encoder."""
 

@@ -6,17 +6,18 @@ transformers is imported inside functions: it takes seconds, and stored vectors 
 import gc
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from scorer import InputError
 from scorer.problems import Place, quoted
 
 from . import hub
+from .debiasing import Debiaser, debiased, read_debiasers
 from .devices import encoder_device
 from .encoder import EncoderSpec
 from .features import Array
@@ -41,6 +42,13 @@ _ONLY_SAFETENSORS = (
 )
 
 
+def layers_of(model: Any) -> nn.ModuleList:
+    """Return a transformer's list of layers, or an empty one if they share their weights."""
+    count = model.config.num_hidden_layers
+    lists = (m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
+    return next(lists, nn.ModuleList())
+
+
 class TorchTransformer(NamedTuple):
     """Implements `windows.Transformer`."""
 
@@ -49,6 +57,10 @@ class TorchTransformer(NamedTuple):
     # The id of the padding token.
     padding: int
     layers: tuple[int, ...]
+    debiasers: Sequence[Debiaser] = ()
+
+    def debiasing(self, windows: Sequence[Window]) -> AbstractContextManager[None]:
+        return debiased(layers_of(self.model), self.debiasers, windows)
 
     def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         """[windows, pieces] to [windows, pieces, layers, width]."""
@@ -63,7 +75,8 @@ class TorchTransformer(NamedTuple):
         length = min(max(window.padded for window in windows), self.vocabulary.max_length)
         ids = [w.ids + [self.padding] * (length - len(w.ids)) for w in windows]
         mask = [[at < len(w.ids) for at in range(length)] for w in windows]
-        states = self.states(*(torch.tensor(rows, device=encoder_device()) for rows in (ids, mask)))
+        with self.debiasing(windows):
+            states = self.states(*(torch.tensor(x, device=encoder_device()) for x in (ids, mask)))
         return [rows[window.kept] for window, rows in zip(windows, states.cpu(), strict=True)]
 
     @torch.no_grad()
@@ -179,7 +192,7 @@ def load(spec: EncoderSpec) -> TorchTransformer:
     padding = _first_id(tokenizer.pad_token_id, separator)
     splitter = plain_tokenizer(tokenizer.backend_tokenizer)
     vocabulary = Vocabulary(splitter, start, separator, _max_length(tokenizer, model))
-    return TorchTransformer(vocabulary, model, padding, spec.layers)
+    return TorchTransformer(vocabulary, model, padding, spec.layers, read_debiasers(spec))
 
 
 def _first_id(*ids: int | None) -> int:
@@ -190,7 +203,7 @@ def _max_length(tokenizer: Any, model: Any) -> int:
     positions = getattr(model.config, "max_position_embeddings", -1)
     table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
     # RoBERTa and its relatives number positions from after the padding token's id.
-    if isinstance(table, torch.nn.Embedding) and table.padding_idx is not None:
+    if isinstance(table, nn.Embedding) and table.padding_idx is not None:
         positions -= table.padding_idx + 1
     return int(min(limit for limit in (positions, tokenizer.model_max_length) if limit > 0))
 

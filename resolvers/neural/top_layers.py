@@ -15,17 +15,10 @@ from scorer import InputError
 
 from .devices import encoder_device
 from .features import Array
-from .pretrained import TorchTransformer
+from .pretrained import TorchTransformer, layers_of
 from .windows import Vocabulary, Window
 
 _TOLERANCE = 0.01
-
-
-def layers_of(model: Any) -> nn.ModuleList:
-    """Return a transformer's list of layers, or an empty one if they share their weights."""
-    count = model.config.num_hidden_layers
-    lists = (m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == count)
-    return next(lists, nn.ModuleList())
 
 
 class TopLayers(NamedTuple):
@@ -50,7 +43,8 @@ class TopLayers(NamedTuple):
         """As `run`, but with gradients."""
         frozen = [self._frozen_layers(window) for window in windows]
         inputs = [torch.cat([self.start, rows[:, -1].to(self.start)]) for rows in frozen]
-        states = self.states(inputs, max(window.padded for window in windows)).cpu()
+        with self.top.debiasing(windows):
+            states = self.states(inputs, max(window.padded for window in windows)).cpu()
         return [
             torch.cat([below, above[1 : 1 + len(below)]], 1)[w.kept.start - 1 : w.kept.stop - 1]
             for w, below, above in zip(windows, frozen, states, strict=True)
@@ -76,14 +70,14 @@ class TopLayers(NamedTuple):
         def with_inputs(_: nn.Module, args: tuple[Any, ...]) -> tuple[Any, ...]:
             return padded, *args[1:]
 
-        with layers_of(self.model)[0].register_forward_pre_hook(with_inputs):
+        with layers_of(self.model)[0].register_forward_pre_hook(with_inputs, prepend=True):
             return self.top.states(ids, mask.to(encoder_device()))
 
 
 @torch.no_grad()
 def top_layers_of(transformer: TorchTransformer, count: int) -> TopLayers:
     """Take all but the top `count` layers out of a transformer. It cannot be used afterwards."""
-    vocabulary, model, _, layers = transformer
+    vocabulary, model, layers = transformer.vocabulary, transformer.model, transformer.layers
     below = layers[-1] - count
     shared = layers.index(below) + 1
     empty_text = torch.tensor([[vocabulary.start, vocabulary.separator]], device=encoder_device())
@@ -98,7 +92,7 @@ def top_layers_of(transformer: TorchTransformer, count: int) -> TopLayers:
         .to(whole.device)
     )
     top = transformer._replace(layers=tuple(layer - below for layer in layers[shared:]))
-    made = TopLayers(top, shared, whole[:1, shared - 1])
+    made = TopLayers(top._replace(debiasers=top.debiasers[below:]), shared, whole[:1, shared - 1])
     (found,) = made.states([whole[:, shared - 1]], len(whole))
     if not torch.allclose(found, whole[:, shared:], _TOLERANCE, _TOLERANCE):
         raise InputError("this encoder's top layers do not run by themselves. Use tune=whole.")

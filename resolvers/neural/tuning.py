@@ -12,7 +12,7 @@ from torch import Tensor
 
 from scorer import InputError
 
-from . import adapters, pretrained
+from . import adapters, debiasing, pretrained
 from .devices import mixed_precision
 from .encoder import Encoder, EncoderSpec
 from .features import Array
@@ -35,6 +35,7 @@ def encoder_to_train(
 
     With adapters, the frozen layers' vectors are kept in `store`.
     """
+    spec = spec._replace(debiased=options.debias and debiasing.path_of(spec).exists())
     if options.tune == "off":
         return encoder_for(spec)
     torch.manual_seed(seed)

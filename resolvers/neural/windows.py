@@ -1,6 +1,6 @@
 """Cutting a text of any length into subword pieces, and those into overlapping windows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any, NamedTuple, Protocol
 
@@ -33,6 +33,8 @@ class Window(NamedTuple):
     in_text: slice
     # The places in the text of the margins too.
     with_margins: slice
+    # The places in `ids` of each noun to debias.
+    neutral_nouns: Sequence[slice] = ()
     # The text's vectors from the frozen encoder, if only the top layers are to be run.
     frozen: Vectors | None = None
 
@@ -65,7 +67,7 @@ def plain_tokenizer(tokenizer: Any) -> Any:
     return tokenizer
 
 
-def split_text(text: str, vocabulary: Vocabulary) -> SplitText:
+def split_text(text: str, vocabulary: Vocabulary, neutral_nouns: Iterable[Span] = ()) -> SplitText:
     """Cut a text into subword pieces, with a separator after each line, and those into windows."""
     ids: list[int] = []
     spans: list[Span] = []
@@ -75,11 +77,14 @@ def split_text(text: str, vocabulary: Vocabulary) -> SplitText:
         ids += [*cut.ids, vocabulary.separator]
         spans += [(at + start, at + end) for start, end in (*cut.offsets, (len(line), len(line)))]
         at += len(line) + 1
-    edges = np.maximum.accumulate(np.array(spans, np.int64))
-    return SplitText(list(_windows(ids, vocabulary)), *map(np.copy, edges.T))
+    starts, ends = map(np.copy, np.maximum.accumulate(np.array(spans, np.int64)).T)
+    firsts, lasts = np.array(list(neutral_nouns), np.int64).reshape(-1, 2).T
+    nouns = np.column_stack([ends.searchsorted(firsts, "right"), starts.searchsorted(lasts)])
+    return SplitText(list(_windows(ids, nouns, vocabulary)), starts, ends)
 
 
-def _windows(ids: list[int], vocabulary: Vocabulary) -> Iterator[Window]:
+def _windows(ids: list[int], nouns: Array, vocabulary: Vocabulary) -> Iterator[Window]:
+    """`nouns` has the first piece of each, and the piece after it."""
     # A window also needs room for the start and end tokens.
     room = min(_WINDOW, vocabulary.max_length - 2)
     before, after = (margin * room // _WINDOW for margin in (_BEFORE, _AFTER))
@@ -89,4 +94,6 @@ def _windows(ids: list[int], vocabulary: Vocabulary) -> Iterator[Window]:
         closing = [vocabulary.separator] * (inner[-1] != vocabulary.separator)
         kept = slice(1 + start - first, 1 + end - first)
         in_text, with_margins = slice(start, end), slice(first, first + len(inner))
-        yield Window([vocabulary.start, *inner, *closing], kept, in_text, with_margins)
+        places = 1 + (nouns - first).clip(0, len(inner))
+        within = [slice(*noun) for noun in places[places[:, 0] < places[:, 1]].tolist()]
+        yield Window([vocabulary.start, *inner, *closing], kept, in_text, with_margins, within)

@@ -45,6 +45,7 @@ class Options:
     epochs: int = 8
     rate: float = 0.002
     # See `TrainingOptions`.
+    debias: bool = True
     tune: Tune = "off"
     tuned_layers: int = TUNED_LAYERS
     encoder_rate: float | None = None
