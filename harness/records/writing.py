@@ -18,7 +18,7 @@ from .resolving import SCHEMA, Fields
 
 _Results: TypeAlias = Iterable[tuple[Batch, list[Fields]]]
 # The writer holds a few row groups in memory, and a record's entities are large.
-_CHARACTERS_PER_ROW_GROUP = 200_000
+_CHARACTERS_PER_ROW_GROUP = 100_000
 
 
 def write_records(results: _Results, stream: IO[bytes], format: str, place: Place) -> None:

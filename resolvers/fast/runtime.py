@@ -48,6 +48,17 @@ def _threads() -> int:
     return int(given) if given.isdecimal() else 0
 
 
+@cache
+def _share_memory_pool() -> None:
+    """Give all graphs one pool, as large as the largest step needs.
+
+    Without a pool, the holes that tensors leave in the heap grow with every text.
+    """
+    kinds = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    memory = onnxruntime.OrtMemoryInfo("Cpu", *kinds)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
 class OnnxSteps:
     """Implements `Steps`. A graph is loaded when it is first run."""
 
@@ -62,8 +73,10 @@ class OnnxSteps:
         options.intra_op_num_threads = _threads()
         # Each graph has threads of its own, which must rest while another graph runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # A memory pool never shrinks. Only the encoder's stays small, since it reads short windows.
-        options.enable_cpu_mem_arena = step == ENCODER
+        _share_memory_pool()
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        # A pattern is kept for each shape of input, and few shapes recur.
+        options.enable_mem_pattern = False
         graph = self._read(graph_file(step))
         # On a CPU, this fused operator takes several times as long as its two parts.
         slower = ["SkipLayerNormFusion"]
