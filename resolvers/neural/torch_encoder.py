@@ -43,7 +43,8 @@ class TorchEncoder(Encoder):
     @property
     def identity(self) -> tuple[object, ...]:
         """Everything besides the text that the vectors depend on."""
-        return tuple(self.spec)
+        # Stores from 0.1.0 have no `debiased` in their keys.
+        return tuple(self.spec) if self.spec.debiased else self.spec[:-1]
 
     def encode(self, texts: Sequence[str], store: Path | None = None) -> list[Encoded]:
         """Vectors are kept in the folder that HARNESS_VECTORS names, or else in `store`."""

@@ -89,7 +89,7 @@ class TunedEncoder(_FineTuned):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return *self.spec, self.tuning, self._digest
+        return *super().identity, self.tuning, self._digest
 
     def load_whole(self) -> TorchTransformer:
         transformer = self._pretrained()

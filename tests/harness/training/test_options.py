@@ -171,13 +171,40 @@ def test_a_partner_over_another_encoder_is_kept_within_the_model(train, data, tm
     train(f"learned:epochs=8,rate=0.005,partner={first}", name="both")
     shutil.rmtree(first)
     assert card(both)["encoder"] != card(both / "partner")["encoder"]
-    assert "has a partner of its own" in train(f"learned:partner={both}", status=2).stderr
+    assert card(both)["options"]["partner"] == "first"
     assert_refused(run("export", both, "-o", tmp_path / "exported"), "partner")
 
     expected = pytest.approx(card(both)["dev_scores"]["CoNLL"])
     assert conll(data, both) == expected
     (both / "model.json").write_text(json.dumps(card(both) | {"partner_share": 0}))
     assert conll(data, both) != expected
+
+
+def test_a_partner_can_have_a_partner(train, data, tmp_path):
+    from resolvers.learned.stored import read_model
+
+    train("learned:epochs=1,depth=1", name="first")
+    train(f"learned:epochs=1,tune=adapters,partner={tmp_path / 'first'}", name="second")
+    train(f"learned:epochs=4,rate=0.005,partner={tmp_path / 'second'}")
+    model, _ = read_model(str(tmp_path / "model"))
+    assert model.average().shares == pytest.approx([0.6, 0.24, 0.16])
+    assert [bool(part.encoder.tuning) for part in model.parts()] == [False, True, False]
+    expected = card(tmp_path / "model")["dev_scores"]["CoNLL"]
+    assert conll(data, tmp_path / "model") == pytest.approx(expected)
+
+
+def test_adapters_over_stored_vectors_give_what_the_whole_encoder_does(train, tmp_path):
+    import numpy as np
+
+    from resolvers.neural.windows import split_text
+
+    train("learned:epochs=2,encoder_rate=0.01,tune=adapters,tuned_layers=1")
+    tuned, text = encoder_of(tmp_path / "model"), "Ida rows.\nShe rests."
+    whole = tuned.load_whole()
+    (expected,) = whole.run(split_text(text, whole.vocabulary).windows)
+    assert len(tuned.transformer.model.encoder.layer) == 1
+    # Only the start token's input differs, and a random encoder attends to it like any other.
+    assert np.allclose(tuned.encode([text])[0].vectors, expected, atol=0.02)
 
 
 def test_a_teacher_comes_before_gold_and_a_tuned_run_resumes(train, data, tmp_path, monkeypatch):
