@@ -2,8 +2,8 @@
 
     python scripts/build_models.py DATA_FOLDER [NAME]... [--work FOLDER]
 
-Without a name, it builds the shipped models: parser, gum, litbank, large and fast. `gum-types`
-trains only gum's entity types, and `taught` labels the text that others learn from.
+Without a name, it builds the shipped models: parser, gum, litbank, large and fast.
+`taught` labels the text that others learn from.
 `trials` runs every trial, and a trial's name runs that one. Trials leave the shipped models alone,
 and end with a table of their scores on dev.
 
@@ -43,21 +43,25 @@ class Recipe(NamedTuple):
     litbank_step: int | None = 3
     # Whether it first learns from the labels of `large` and `gum`.
     is_taught: bool = False
+    # Another recipe, which is built first in the work folder.
+    partner: str | None = None
 
 
+_ADAPTERS = "learned:tune=adapters,tuned_layers=2,encoder_rate=0.0007,epochs=5"
 RECIPES = {
-    "gum": Recipe("learned"),
+    "gum-frozen": Recipe("learned"),
+    "gum": Recipe(f"{_ADAPTERS},swap=on", 1, partner="gum-frozen"),
     "large": Recipe(
         "learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6,partner=gum", None
     ),
     "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=3,epochs=2", is_taught=True),
 }
 TRIALS = {
-    "baseline": RECIPES["gum"],
+    "baseline": RECIPES["gum-frozen"],
     "seeds": Recipe("learned:seeds=3"),
     "swap": Recipe("learned:swap=on"),
     "all-litbank": Recipe("learned", litbank_step=1),
-    "adapters": Recipe("learned:tune=adapters"),
+    "adapters": Recipe(_ADAPTERS),
     "whole": Recipe("learned:tune=whole"),
     "self-training": Recipe("learned", is_taught=True),
 }
@@ -112,20 +116,16 @@ class Builder(NamedTuple):
         return path
 
     def build(self, name: str) -> None:
-        ewt, litbank = self.data / "ewt", self.data / "litbank"
+        ewt = self.data / "ewt"
         gum = "--corpus", self.open_gum("train", "train")
         dev = "--dev", self.open_gum("en_gum-ud-dev", "dev")
         if name == "parser":
             corpora = "--corpus", ewt / "train.conllu.gz", *gum, "--dev", ewt / "dev.conllu.gz"
             self.harness("train", "parser", *corpora, "-o", SHIPPED / name)
         elif name == "litbank":
-            self.harness(
-                *("train", "learned:epochs=8", "--corpus", litbank / "train"),
-                *("--dev", litbank / "dev", "--parser", "english", "--match", "exact"),
-                *("--keep-singletons", "-o", SHIPPED / name),
-            )
-        elif name == "gum-types":
-            self.harness("train", "learned:types_for=gum", *gum, *dev, "-o", SHIPPED / "gum")
+            if not ((frozen := self.work / "litbank-frozen") / "model.json").exists():
+                self.train_on_litbank("learned:epochs=8", frozen)
+            self.train_on_litbank(f"{_ADAPTERS},partner={frozen}", SHIPPED / name)
         elif name == "taught":
             self.taught()
         elif name == "fast":
@@ -134,13 +134,22 @@ class Builder(NamedTuple):
             # The folders within it are for torch.
             for file in filter(Path.is_file, (self.work / name).iterdir()):
                 shutil.copy(file, exported.SHIPPED)
-        elif name in RECIPES:
+        elif name in SHIPPED_MODELS:
             self.train(RECIPES[name], SHIPPED / name, *gum, *dev)
         elif not (self.work / name / "model.json").exists():
-            self.train(TRIALS[name], self.work / name, *gum, *dev)
+            self.train((RECIPES | TRIALS)[name], self.work / name, *gum, *dev)
+
+    def train_on_litbank(self, resolver: str, folder: Path) -> None:
+        litbank = self.data / "litbank"
+        corpora = "--corpus", litbank / "train", "--dev", litbank / "dev"
+        scoring = "--match", "exact", "--keep-singletons"
+        self.harness("train", resolver, *corpora, "--parser", "english", *scoring, "-o", folder)
 
     def train(self, recipe: Recipe, folder: Path, *corpora: object) -> None:
         resolver, arguments = recipe.resolver, [*corpora, "-o", folder]
+        if recipe.partner:
+            self.build(recipe.partner)
+            resolver += f",partner={self.work / recipe.partner}"
         if recipe.litbank_step:
             resolver += f"{',' if ':' in resolver else ':'}other_schemes=on"
             arguments += ["--corpus", self.litbank(recipe.litbank_step)]
@@ -163,7 +172,7 @@ def main(data: Path, names: Sequence[str], work: Path) -> None:
 
 
 if __name__ == "__main__":
-    known = [*SHIPPED_MODELS, "gum-types", "taught", "trials", *TRIALS]
+    known = [*SHIPPED_MODELS, "taught", "trials", *TRIALS]
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", metavar="name", help=", ".join(known))

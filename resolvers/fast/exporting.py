@@ -32,6 +32,7 @@ from ..neural.parser.parsing import BiaffineParser
 from ..neural.passages import passages_of
 from ..neural.steps import Steps
 from ..neural.torch_encoder import TorchEncoder
+from ..neural.training import log
 from ..neural.windows import split_text
 from . import graphs
 from .card import ENCODER, KIND, TOKENIZER, VERSION, ExportedCard, card_file, graph_file
@@ -130,6 +131,8 @@ def _step_files(part: _Part) -> dict[str, bytes]:
 
 def _encoder_files(encoder: TorchEncoder, is_int8: bool) -> dict[str, bytes]:
     # Debiasing looks words up as it runs, which a graph cannot do.
+    if encoder.spec.debiased:
+        log("The exported encoder is not debiased, so a few links will differ from the model's.")
     transformer = encoder.load_whole()._replace(debiasers=())
     first, second = (split_text(text, transformer.vocabulary).windows[0] for text in _TEXTS)
     graph = graphs.traced(

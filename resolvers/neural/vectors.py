@@ -60,7 +60,7 @@ def _temporary_file_errors() -> Iterator[None]:
         yield
     except OSError as error:
         cause = f"cannot keep a long text's vectors here: {error.strerror}."
-        remedy = "Set TMPDIR to a folder with room for about 1 GB for each 100,000 words."
+        remedy = "Set TMPDIR to a folder with room for about 2 GB for each 100,000 words."
         raise InputError(f"{cause} {remedy}", Place(gettempdir())) from None
 
 
