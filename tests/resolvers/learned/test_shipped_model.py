@@ -60,8 +60,7 @@ def test_it_gives_most_mentions_the_right_entity_type():
     assert total["matched"] > 250 and total["recall"] > 0.8
 
 
-def test_a_folder_of_version_1_loads_and_gives_no_types(write):
-    assert json.loads((SHIPPED / "litbank" / "model.json").read_bytes())["version"] == 1
+def test_a_model_of_a_corpus_without_types_gives_none(write):
     text = write("a.txt", "Ida Berg rowed. She was tired.")
     written = run("resolve", text, "--resolver", "learned:model=litbank").stdout
     assert re.findall(r"Entity=\((\w+\.\w+)-(\w*)", written) == [("d1.e1", "")] * 2
