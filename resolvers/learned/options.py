@@ -37,6 +37,8 @@ class Options:
     seeds: int = 1
     # A model, as for `model`, whose scores are averaged with the new one's.
     partner: str | None = None
+    # A model, as for `model`, whose network and adapters are trained further.
+    start: str | None = None
     # Half of the time, a training document has its men and women swapped.
     swap: bool = False
     # A model, as for `model`, of which only the entity types are trained.

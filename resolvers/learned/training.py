@@ -18,6 +18,7 @@ from scorer.problems import Place
 from .. import Examples
 from ..neural.devices import device
 from ..neural.pretrained import describe
+from ..neural.torch_encoder import TorchEncoder
 from ..neural.training import Scores, TrainingConfig, fit, log, work_folder
 from ..neural.tuning import encoder_to_train
 from .candidates import spans_in_segment
@@ -47,7 +48,8 @@ def train(examples: Examples, dev: Examples, options: Options, folder: Path, see
 def record_of(examples: Examples, dev: Examples, options: Options, seed: int) -> dict[str, Any]:
     """Say how a model is trained, for `model.json`."""
     # Models are shared, so a folder goes by its name alone.
-    options = replace(options, partner=options.partner and Path(options.partner).name)
+    partner, start = (folder and Path(folder).name for folder in (options.partner, options.start))
+    options = replace(options, partner=partner, start=start)
     return {
         "options": {k: v for k, v in asdict(options).items() if k not in _RESOLVING_OPTIONS},
         "seed": seed,
@@ -61,6 +63,7 @@ def _new_model(
 ) -> TrainedModel:
     seed, config = record["seed"], ModelConfig()
     encoder = encoder_to_train(describe(options.encoder, options.depth), options, seed, work)
+    start = _read_start(options, encoder, config)
     dataset = Dataset(examples, encoder, options, config, work / "train")
     scheme = dataset.scheme()
     partner = _read_partner(options, config, scheme)
@@ -70,7 +73,9 @@ def _new_model(
     for member_seed in range(seed, seed + options.seeds):
         torch.manual_seed(member_seed)
         model = Model(encoder.spec, config).to(device())
-        if options.vectors:
+        if start:
+            model.load_state_dict(start.networks.members[0].state_dict())
+        elif options.vectors:
             model.mentions.scale.fit(dataset.sample_vectors())
         stage = f"seed {member_seed}" if options.seeds > 1 else ""
         plan = TrainingConfig(options.epochs, options.rate, member_seed, inputs, stage)
@@ -83,6 +88,17 @@ def _new_model(
     share = _PARTNER_SHARE if partner else 0
     trained = TrainedModel(encoder, Ensemble(members), scheme, record, partner, share)
     return finished(trained, epochs, dataset, held_out, inputs, work)
+
+
+@torch.no_grad()
+def _read_start(options: Options, encoder: TorchEncoder, config: ModelConfig) -> TrainedModel | None:
+    """Read the model that `start` names, and give its fine-tuned weights to `encoder`."""
+    if not options.start:
+        return None
+    start, _ = read_model(options.start)
+    for name, weight in start.encoder.weights.items():
+        encoder.weights[name].copy_(weight)
+    return start
 
 
 def _read_partner(options: Options, config: ModelConfig, scheme: Scheme) -> TrainedModel | None:
