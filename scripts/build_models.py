@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 import scorer
 from resolvers.fast import card as exported
+from resolvers.learned.stored import SHIPPED_PARTNERS
 from resolvers.neural import SHIPPED
 from scorer.files import new_folder
 
@@ -43,16 +44,33 @@ class Recipe(NamedTuple):
     litbank_step: int | None = 3
     # Whether it first learns from the labels of `large` and `gum`.
     is_taught: bool = False
-    # Another recipe, which is built first in the work folder.
+    # Other recipes, for the options of these names. They are built first, in the work folder.
+    start: str | None = None
     partner: str | None = None
+    seed: int = 0
 
 
-_ADAPTERS = "learned:tune=adapters,tuned_layers=2,encoder_rate=0.0007,epochs=5"
+_ADAPTERS = "learned:tune=adapters,tuned_layers=2"
+_NEW_ADAPTERS = f"{_ADAPTERS},encoder_rate=0.0007,epochs=5"
+_LARGE = "learned:encoder=FacebookAI/roberta-large,depth=18"
 RECIPES = {
     "gum-frozen": Recipe("learned"),
-    "gum": Recipe(f"{_ADAPTERS},swap=on", 1, partner="gum-frozen"),
+    "gum-frozen-pair": Recipe(
+        "learned:epochs=8,swap=on,partner_share=0.5", 1, partner="gum-frozen", seed=1
+    ),
+    "gum-adapters": Recipe(f"{_NEW_ADAPTERS},swap=on", 1),
+    "gum": Recipe(
+        f"{_ADAPTERS},encoder_rate=0.0005,rate=0.0005,epochs=3,swap=on,partner_share=0.55",
+        litbank_step=None,
+        start="gum-adapters",
+        partner="gum-frozen-pair",
+    ),
+    "large-frozen": Recipe(f"{_LARGE},seeds=3,epochs=6,partner=gum", None),
     "large": Recipe(
-        "learned:encoder=FacebookAI/roberta-large,depth=18,seeds=3,epochs=6,partner=gum", None
+        f"{_LARGE},tune=adapters,encoder_rate=0.0005,rate=0.0006,epochs=3,partner_share=0.7",
+        litbank_step=None,
+        start="large-frozen",
+        partner="large-frozen",
     ),
     "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=3,epochs=2", is_taught=True),
 }
@@ -61,7 +79,7 @@ TRIALS = {
     "seeds": Recipe("learned:seeds=3"),
     "swap": Recipe("learned:swap=on"),
     "all-litbank": Recipe("learned", litbank_step=1),
-    "adapters": Recipe(_ADAPTERS),
+    "adapters": Recipe(_NEW_ADAPTERS),
     "whole": Recipe("learned:tune=whole"),
     "self-training": Recipe("learned", is_taught=True),
 }
@@ -125,7 +143,7 @@ class Builder(NamedTuple):
         elif name == "litbank":
             if not ((frozen := self.work / "litbank-frozen") / "model.json").exists():
                 self.train_on_litbank("learned:epochs=8", frozen)
-            self.train_on_litbank(f"{_ADAPTERS},partner={frozen}", SHIPPED / name)
+            self.train_on_litbank(f"{_NEW_ADAPTERS},partner={frozen}", SHIPPED / name)
         elif name == "taught":
             self.taught()
         elif name == "fast":
@@ -136,6 +154,8 @@ class Builder(NamedTuple):
                 shutil.copy(file, exported.SHIPPED)
         elif name in SHIPPED_MODELS:
             self.train(RECIPES[name], SHIPPED / name, *gum, *dev)
+            for copy in SHIPPED_PARTNERS.keys() & {*(SHIPPED / name).rglob("*")}:
+                shutil.rmtree(copy)
         elif not (self.work / name / "model.json").exists():
             self.train((RECIPES | TRIALS)[name], self.work / name, *gum, *dev)
 
@@ -146,10 +166,11 @@ class Builder(NamedTuple):
         self.harness("train", resolver, *corpora, "--parser", "english", *scoring, "-o", folder)
 
     def train(self, recipe: Recipe, folder: Path, *corpora: object) -> None:
-        resolver, arguments = recipe.resolver, [*corpora, "-o", folder]
-        if recipe.partner:
-            self.build(recipe.partner)
-            resolver += f",partner={self.work / recipe.partner}"
+        resolver, arguments = recipe.resolver, [*corpora, "--seed", recipe.seed, "-o", folder]
+        for option, other in ("start", recipe.start), ("partner", recipe.partner):
+            if other:
+                self.build(other)
+                resolver += f",{option}={self.work / other}"
         if recipe.litbank_step:
             resolver += f"{',' if ':' in resolver else ':'}other_schemes=on"
             arguments += ["--corpus", self.litbank(recipe.litbank_step)]

@@ -37,6 +37,8 @@ class Options:
     seeds: int = 1
     # A model, as for `model`, whose scores are averaged with the new one's.
     partner: str | None = None
+    # The share of the scores that comes from the partner.
+    partner_share: float = 0.4
     # A model, as for `model`, whose network and adapters are trained further.
     start: str | None = None
     # Half of the time, a training document has its men and women swapped.
@@ -48,11 +50,16 @@ class Options:
         if not 0 <= self.threshold <= 1:
             raise ValueError("threshold must be from 0 to 1")
         check(self)
+        if not 0 < self.partner_share < 1:
+            raise ValueError("partner_share must be between 0 and 1")
+        if self.start and self.seeds > 1:
+            raise ValueError("start needs seeds=1")
         if self.seeds < 1:
             raise ValueError("seeds must be above 0")
         if self.tune != "off" and (self.seeds > 1 or not self.vectors):
             raise ValueError("tune needs seeds=1 and vectors=on")
-        if self.types_for and (self.tune != "off" or self.seeds > 1 or self.swap or self.partner):
+        changes_links = self.tune != "off", self.seeds > 1, self.swap, self.partner, self.start
+        if self.types_for and any(changes_links):
             raise ValueError(
-                "types_for changes no link, so it cannot go with tune, seeds, swap or partner"
+                "types_for changes no link, so it takes no tune, seeds, swap, partner or start"
             )

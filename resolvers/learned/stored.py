@@ -23,8 +23,8 @@ _SHIPPED_MODELS = ("gum", "litbank", "large")
 # Programs were written before these were shipped, so a user's folder of the same name wins.
 _LATER_MODELS = ("large",)
 _PARTNER = "partner"
-# A partner that is shipped itself is not copied, to keep the package small.
-_SHIPPED_PARTNERS = {SHIPPED / "large": SHIPPED / "gum"}
+# To keep the package small, it leaves out these copies of other shipped models.
+SHIPPED_PARTNERS = {SHIPPED / "large" / _PARTNER: SHIPPED / "gum"}
 
 
 class TrainedModel(NamedTuple):
@@ -68,7 +68,7 @@ def read_model(name: str) -> tuple[TrainedModel, model_folder.StoredModel[Learne
         encoder = stored.load_into(members[0] if stored.card.version == 1 else networks)
     model = TrainedModel(encoder, networks.eval(), scheme, stored.record)
     if share := stored.card.partner_share:
-        partner, its = read_model(str(_SHIPPED_PARTNERS.get(folder, folder / _PARTNER)))
+        partner, its = read_model(str(SHIPPED_PARTNERS.get(folder / _PARTNER, folder / _PARTNER)))
         model = model._replace(partner=partner, partner_share=share)
         both = stored.fingerprint + its.fingerprint
         stored = stored._replace(fingerprint=short_hash([both.encode()]))

@@ -33,8 +33,6 @@ from .stored import TrainedModel, read_model, write_model
 from .type_training import with_trained_types
 
 _RESOLVING_OPTIONS = ("model", "threshold")
-# Chosen on GUM dev.
-_PARTNER_SHARE = 0.4
 
 
 def train(examples: Examples, dev: Examples, options: Options, folder: Path, seed: int) -> None:
@@ -85,17 +83,31 @@ def _new_model(
         best = fit(model, _Task(model, dataset, dataset.segments, held_out), plan, work, encoder)
         members.append(model)
         epochs.append(best["epoch"])
-    share = _PARTNER_SHARE if partner else 0
+    share = options.partner_share if partner else 0
+    seen = (earlier.record["trained_on"] for earlier in (start, partner) if earlier)
+    record = {**record, "trained_on": " ".join(seen)}
     trained = TrainedModel(encoder, Ensemble(members), scheme, record, partner, share)
     return finished(trained, epochs, dataset, held_out, inputs, work)
 
 
 @torch.no_grad()
-def _read_start(options: Options, encoder: TorchEncoder, config: ModelConfig) -> TrainedModel | None:
-    """Read the model that `start` names, and give its fine-tuned weights to `encoder`."""
+def _read_start(
+    options: Options, encoder: TorchEncoder, config: ModelConfig
+) -> TrainedModel | None:
+    """Read the model that `start` names, and copy its fine-tuned weights into `encoder`."""
     if not options.start:
         return None
-    start, _ = read_model(options.start)
+    start, stored = read_model(options.start)
+    differences = {
+        "has networks of other sizes": stored.card.config != config,
+        "has another encoder, or other layers of it": (
+            start.encoder.spec._replace(debiased=encoder.spec.debiased) != encoder.spec
+        ),
+        "was trained with other settings of tune or tuned_layers": (
+            start.encoder.tuning not in (None, encoder.tuning)
+        ),
+    }
+    _refuse("training cannot start from this model", differences, options.start)
     for name, weight in start.encoder.weights.items():
         encoder.weights[name].copy_(weight)
     return start
@@ -116,10 +128,14 @@ def _read_partner(options: Options, config: ModelConfig, scheme: Scheme) -> Trai
             replace(partner.scheme, temperature=1.0, types=()) != scheme
         ),
     }
+    _refuse("this model cannot be a partner", differences, options.partner)
+    return partner
+
+
+def _refuse(refusal: str, differences: Mapping[str, bool], model: str) -> None:
     for cause, holds in differences.items():
         if holds:
-            raise InputError(f"this model cannot be a partner: it {cause}.", Place(options.partner))
-    return partner
+            raise InputError(f"{refusal}: it {cause}.", Place(model))
 
 
 def finished(
@@ -136,8 +152,8 @@ def finished(
     log(f"Kept epoch {', '.join(map(str, epochs))}: dev CoNLL {100 * conll:.2f} once calibrated.")
     scores = {"CoNLL": conll, "epoch": epochs if len(epochs) > 1 else epochs[0]}
     record = {**model.record, "dev_scores": scores | {"scoring": dev.scoring}}
-    partners = model.partner.record["trained_on"].split() if model.partner else []
-    model = model._replace(record=record | _trained_on([*dataset.hashes, *partners]))
+    earlier = record.get("trained_on", "").split()
+    model = model._replace(record=record | _trained_on([*dataset.hashes, *earlier]))
     if not dataset.types:
         return model
     return with_trained_types(model, dataset, dev.dataset, record["seed"], inputs, work)

@@ -185,12 +185,23 @@ def test_a_partner_can_have_a_partner(train, data, tmp_path):
 
     train("learned:epochs=1,depth=1", name="first")
     train(f"learned:epochs=1,tune=adapters,partner={tmp_path / 'first'}", name="second")
-    train(f"learned:epochs=4,rate=0.005,partner={tmp_path / 'second'}")
+    train(f"learned:epochs=4,rate=0.005,partner={tmp_path / 'second'},partner_share=0.5")
     model, _ = read_model(str(tmp_path / "model"))
-    assert model.average().shares == pytest.approx([0.6, 0.24, 0.16])
+    assert model.average().shares == pytest.approx([0.5, 0.3, 0.2])
     assert [bool(part.encoder.tuning) for part in model.parts()] == [False, True, False]
     expected = card(tmp_path / "model")["dev_scores"]["CoNLL"]
     assert conll(data, tmp_path / "model") == pytest.approx(expected)
+
+
+def test_training_starts_from_a_models_network_and_adapters(train, data, tmp_path):
+    tuned, first = "learned:tune=adapters,tuned_layers=1", tmp_path / "first"
+    train(f"{tuned},epochs=1,encoder_rate=0.01", "--corpus", data / "other.conllu", name="first")
+    train(f"{tuned},epochs=1,rate=1e-12,encoder_rate=1e-12,start={first}", "--seed=1")
+    before, after = (weights(tmp_path / n / "weights.safetensors") for n in ("first", "model"))
+    assert all(after[name].equal(before[name]) for name in before if not name.startswith("types."))
+    assert len(card(tmp_path / "model")["trained_on"].split()) == 2
+    assert "other settings of tune" in train(f"learned:start={first}", status=2).stderr
+    assert "other layers" in train(f"learned:depth=1,start={first}", status=2).stderr
 
 
 def test_adapters_over_stored_vectors_give_what_the_whole_encoder_does(train, tmp_path):
@@ -306,6 +317,8 @@ def test_mentions_scores_entity_types(data, write):
     ("spec", "arguments", "cause"),
     [
         ("learned:tune=adapters,seeds=2", [], "tune needs seeds=1"),
+        ("learned:start=gum,seeds=2", [], "start needs seeds=1"),
+        ("learned:partner=gum,partner_share=1", [], "between 0 and 1"),
         ("learned:encoder_rate=0.1", [], "encoder_rate needs tune"),
         ("parser:tune=on", [], "one of off, adapters, whole"),
         ("parser:epochs=0", [], "epochs must be above 0"),
