@@ -65,12 +65,12 @@ RECIPES = {
         start="gum-adapters",
         partner="gum-frozen-pair",
     ),
-    "large-frozen": Recipe(f"{_LARGE},seeds=3,epochs=6,partner=gum", None),
+    "large-frozen": Recipe(f"{_LARGE},epochs=6", None),
     "large": Recipe(
-        f"{_LARGE},tune=adapters,encoder_rate=0.0005,rate=0.0006,epochs=3,partner_share=0.7",
+        f"{_LARGE},tune=adapters,encoder_rate=0.0005,rate=0.0006,epochs=3,"
+        "partner=gum,partner_share=0.5",
         litbank_step=None,
         start="large-frozen",
-        partner="large-frozen",
     ),
     "fast": Recipe("fast:depth=8,swap=on,teacher_epochs=3,epochs=2", is_taught=True),
 }
