@@ -7,6 +7,7 @@ the lexicon, and no corpus or probe is read. Trained models depend on the file, 
 again once it is released.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from random import Random
@@ -18,7 +19,7 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from resolvers.english import lexicon
 from resolvers.english.gender_swap import FEMALE_OF
-from resolvers.english.neutral_nouns import is_neutral
+from resolvers.english.word_lists import title_gender
 from resolvers.neural import DEFAULT_ENCODER
 from resolvers.neural.debiasing import Debiaser, path_of
 from resolvers.neural.pretrained import describe
@@ -31,6 +32,16 @@ LONGER_NOUNS = 600
 # The share of the encoder's layers that are debiased: 7 of 12.
 LOWER_SHARE = 0.6
 BATCH = 64
+# WordNet defines most of these nouns without a gender. The exception is for *witness*.
+GENDERED_ENDING = re.compile(r"(man|boy|girl|maid|wife|lord|ette|(?<!n)ess)$")
+
+
+def is_neutral(word: str) -> bool:
+    """Say whether a word is a common noun for a person of any gender."""
+    noun = lexicon.noun(word)
+    if not (noun and noun.category == "person" and word.isalpha() and word.islower()):
+        return False
+    return not (noun.gender or title_gender(word) or GENDERED_ENDING.search(word))
 
 
 @torch.no_grad()
@@ -58,7 +69,7 @@ def main(name: str) -> None:
                 vectors.append(states[FIRST_PIECE:][: len(pieces(noun))].mean(0))
         return torch.stack(vectors), torch.cat(stereotypes)
 
-    neutral = [n for n in lexicon.nouns() if n.isalpha() and n.islower() and is_neutral(n)]
+    neutral = list(filter(is_neutral, lexicon.nouns()))
     short = [noun for noun in neutral if len(pieces(noun)) == 1]
     longer = Random(0).sample(sorted(set(neutral) - set(short)), LONGER_NOUNS)
     vectors, stereotypes = measure(short + longer)
@@ -68,7 +79,8 @@ def main(name: str) -> None:
     fitted = [fit(vectors[:, layer], stereotypes, steps[layer]) for layer in layers]
     columns = map(torch.stack, zip(*fitted, strict=True))
     path_of(spec).parent.mkdir(exist_ok=True)
-    save_file(dict(zip(Debiaser._fields, columns, strict=True)), path_of(spec), {"version": "1"})
+    metadata = {"version": "1", "nouns": " ".join(neutral)}
+    save_file(dict(zip(Debiaser._fields, columns, strict=True)), path_of(spec), metadata)
 
 
 def fit(vectors: Tensor, stereotypes: Tensor, step: Tensor) -> Debiaser:

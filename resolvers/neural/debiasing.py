@@ -3,24 +3,30 @@
 Before each of the lower layers, a linear probe measures a noun's stereotype, and the noun is moved
 along the direction from *man* to *woman* until it has none. The upper layers then cannot use it to
 resolve a pronoun. This is hard debiasing (Bolukbasi et al. 2016), applied within a transformer.
-`scripts/fit_debiasing.py` fits the probes.
+`scripts/fit_debiasing.py` fits the probes, and lists the nouns in the same file.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from scorer import InputError
+from scorer.spacing import Span
 
 from . import SHIPPED
 from .devices import encoder_device
 from .encoder import EncoderSpec
 from .windows import Window
+
+# A noun with a capital letter is usually part of a name or a title.
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
 
 
 class Debiaser(NamedTuple):
@@ -55,6 +61,18 @@ def read_debiasers(spec: EncoderSpec) -> list[Debiaser]:
         raise InputError("this version cannot debias the model's encoder. Upgrade coref-harness.")
     stored = load_file(path_of(spec))
     return list(map(Debiaser, *(stored[name].to(encoder_device()) for name in Debiaser._fields)))
+
+
+@cache
+def _listed_nouns(path: Path) -> frozenset[str]:
+    with safe_open(path, "pt") as file:
+        return frozenset(file.metadata()["nouns"].split())
+
+
+def neutral_nouns_in(text: str, spec: EncoderSpec) -> Iterator[Span]:
+    """Yield the characters of each singular noun for a person of any gender."""
+    nouns = _listed_nouns(path_of(spec))
+    return (match.span() for match in _LOWER_CASE_WORD.finditer(text) if match[0] in nouns)
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from threading import Lock
 from typing import NamedTuple
 
-from ..english.neutral_nouns import neutral_nouns_in
+from scorer.spacing import Span
+
 from ..progress import tracked
 from .features import Array
 from .memory import release_memory
@@ -71,8 +72,11 @@ class Encoder(ABC):
             held -= len(self._recent.popitem(last=False)[1].starts)
 
     def _split(self, texts: Sequence[str]) -> list[SplitText]:
-        find = neutral_nouns_in if self.spec.debiased else lambda _: ()
-        return [split_text(text, self.transformer.vocabulary, find(text)) for text in texts]
+        return [split_text(t, self.transformer.vocabulary, self._neutral_nouns(t)) for t in texts]
+
+    def _neutral_nouns(self, text: str) -> Iterable[Span]:
+        """Return the characters of each noun to debias."""
+        return ()
 
     def _compute(self, texts: Sequence[str]) -> list[Encoded]:
         encoded: list[Encoded] = []

@@ -2,13 +2,16 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from torch import Tensor
 
+from scorer.spacing import Span
+
 from . import pretrained
+from .debiasing import neutral_nouns_in
 from .encoder import Encoder, EncoderSpec
 from .model_card import Tuning
 from .pretrained import TorchTransformer
@@ -35,6 +38,9 @@ class TorchEncoder(Encoder):
 
     def _load(self) -> Transformer:
         return self.load_whole()
+
+    def _neutral_nouns(self, text: str) -> Iterable[Span]:
+        return neutral_nouns_in(text, self.spec) if self.spec.debiased else ()
 
     def load_whole(self) -> TorchTransformer:
         """Load a new copy of the transformer, with all its layers."""

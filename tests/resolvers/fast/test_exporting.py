@@ -101,7 +101,8 @@ def test_a_graph_that_holds_only_for_the_traced_sizes_is_refused(data, tmp_path,
 def test_what_cannot_share_a_folder_is_refused(data, tmp_path):
     parser, out = data / "model" / "parser", tmp_path / "out"
     assert_refused(run("export", parser, parser, "-o", out), "at most one")
-    assert_refused(run("export", parser, SHIPPED / "gum", "-o", out), "another encoder")
+    frozen = SHIPPED / "litbank" / "partner"
+    assert_refused(run("export", parser, frozen, "-o", out), "another encoder")
     assert_refused(run("export", parser, "-o", data / "exact"), "not empty")
     assert_refused(run("export", tmp_path, "-o", out), "cannot read model.json")
 

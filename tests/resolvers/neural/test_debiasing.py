@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 
-from resolvers.english.neutral_nouns import neutral_nouns_in
 from scorer import InputError
 from tests.resolvers.neural.extra import needs_extra  # noqa: F401
 from tests.resolvers.neural.tiny import LAYERS, WIDTH, tiny_encoder
@@ -30,21 +29,32 @@ def spec(tmp_path, monkeypatch):
     first = torch.eye(WIDTH)[[0] * LAYERS]
     debiasing.path_of(spec).parent.mkdir()
     debiasers = {"probe": 2 * first, "offset": torch.full([LAYERS], 6.0), "direction": first / 2}
-    save_file(debiasers, debiasing.path_of(spec))
+    save_file(debiasers, debiasing.path_of(spec), {"nouns": "pilot witness"})
     return spec
 
 
+def windows_of(spec, vocabulary):
+    from resolvers.neural.debiasing import neutral_nouns_in
+    from resolvers.neural.windows import split_text
+
+    return split_text(TEXT, vocabulary, neutral_nouns_in(TEXT, spec)).windows
+
+
 def test_only_nouns_for_a_person_of_any_gender_are_neutral():
+    from resolvers.learned.stored import read_model
+    from resolvers.neural.debiasing import neutral_nouns_in
+
+    spec = read_model("gum")[0].encoder.spec
+    assert spec.debiased
     text = "A nurse, her aunt, a duke, a seamstress, a fireman, a witness, Cook and the cook's pan."
-    assert [text[a:b] for a, b in neutral_nouns_in(text)] == ["nurse", "witness", "cook"]
+    assert [text[a:b] for a, b in neutral_nouns_in(text, spec)] == ["nurse", "witness", "cook"]
 
 
 def test_each_window_knows_the_pieces_of_its_nouns(spec):
     from resolvers.neural.pretrained import load
-    from resolvers.neural.windows import split_text
 
     vocabulary = load(spec).vocabulary
-    windows = split_text(TEXT, vocabulary, neutral_nouns_in(TEXT)).windows
+    windows = windows_of(spec, vocabulary)
     found = [
         "".join(map(vocabulary.tokenizer.id_to_token, window.ids[noun])).replace("#", "")
         for window in windows
@@ -59,10 +69,9 @@ def test_a_layer_reads_each_noun_without_its_stereotype(spec):
     import torch
 
     from resolvers.neural.pretrained import load
-    from resolvers.neural.windows import split_text
 
     transformer, inputs = load(spec), []
-    window = split_text(TEXT, transformer.vocabulary, neutral_nouns_in(TEXT)).windows[0]
+    window = windows_of(spec, transformer.vocabulary)[0]
     for layer in transformer.model.encoder.layer:
         layer.register_forward_hook(lambda _, args, output: inputs.append(args[0][0]))
     transformer.run([window])

@@ -77,15 +77,21 @@ def test_typography_changes_no_entity_and_offsets_index_the_text(write, quotes):
     ],
 )
 def test_the_parser_and_the_resolver_share_one_pass_of_the_encoder(monkeypatch, text):
-    from resolvers.neural.encoder import Encoder
+    from resolvers.neural.pretrained import TorchTransformer
 
-    computed, compute = [], Encoder._compute
+    depths, states = [], TorchTransformer.states
+
+    def counted(transformer, ids, mask=None):
+        # Loading adapters tries the encoder on an empty text, which has two pieces.
+        if ids.shape[1] > 2:
+            depths.append(transformer.layers[-1])
+        return states(transformer, ids, mask)
+
     monkeypatch.delenv("HARNESS_VECTORS", raising=False)
-    monkeypatch.setattr(
-        Encoder, "_compute", lambda *given: computed.extend(given[1]) or compute(*given)
-    )
+    monkeypatch.setattr(TorchTransformer, "states", counted)
     list(harness.resolve(text, "learned"))
-    assert len(computed) == 1
+    # All ten layers, and then the two that have adapters.
+    assert depths == [10, 2]
 
 
 def test_the_first_vectors_are_freed_without_the_garbage_collector():
