@@ -31,7 +31,10 @@ def test_every_link_has_a_probability_and_a_reason_that_is_named_for_what_moved_
         assert (link["pass"] == "context") == link["evidence"].startswith("the context alone")
         if link["pass"] != "context":
             assert figures[0] < link["probability"] - 0.04
-    assert {"context", "wording", "speakers"} <= {link["pass"] for link in found}
+        if link["pass"] not in ("context", "combined"):
+            assert re.search(r"without the (\w+)", link["evidence"])[1] == link["pass"]
+    assert {"context", "wording", "agreement"} <= {link["pass"] for link in found}
+    assert any("without the speakers" in link["evidence"] for link in found)
 
 
 # Without its vectors, `large` downloads no encoder, and still averages all of its networks.
