@@ -129,7 +129,7 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
     found = [name for mention in entity if (name := name_in(document, mention))]
     counts = Counter(name.text.casefold() for name in found)
     names = list({name.text.casefold(): name for name in reversed(found)}.values())
-    parts = {name: _parts(name) for name in names if name.is_proper}
+    parts = {name: name_parts(name) for name in names if name.is_proper}
     first_noun = next((name.noun for name in found if not name.is_proper), None)
 
     def rank(name: Name) -> tuple[bool, bool, int, bool, int]:
@@ -148,7 +148,7 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
     return sorted(names, key=rank)
 
 
-def _parts(name: Name) -> frozenset[str]:
+def name_parts(name: Name) -> frozenset[str]:
     """The words that make the name. In *the good Berg*, that is only *Berg*."""
     words = name.text.split()
     named = [word for word in words if not word.islower()] or words

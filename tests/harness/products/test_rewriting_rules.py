@@ -75,6 +75,11 @@ CASES = {
         "[Dogs] bark. [They|Dogs] also bite.",
         "Eva drives [a Volvo]. [It|The Volvo] is green.",
     ],
+    "a longer name that comes later": [
+        "[Bergen] is wet. [It|Bergen] is old. We saw [Bergen Harbour].",
+        "[The Danish Red Cross] came. [The Red Cross] left. [It|The Danish Red Cross] was busy.",
+        "[Lund] spoke. [She|Karin Lund] was brief. We thanked [Karin Lund].",
+    ],
     "letter case": [
         "[iRobot] makes vacuums. [It|iRobot] employs engineers.",
         "[The museum] is old. Pupils visit [it|the museum].",
