@@ -48,6 +48,8 @@ class Recipe(NamedTuple):
     start: str | None = None
     partner: str | None = None
     seed: int = 0
+    # Whether it and its partner then become two seeds of one model. See join_models.py.
+    is_joined: bool = False
 
 
 _ADAPTERS = "learned:tune=adapters,tuned_layers=2"
@@ -56,7 +58,11 @@ _LARGE = "learned:encoder=FacebookAI/roberta-large,depth=18"
 RECIPES = {
     "gum-frozen": Recipe("learned"),
     "gum-frozen-pair": Recipe(
-        "learned:epochs=8,swap=on,partner_share=0.5", 1, partner="gum-frozen", seed=1
+        "learned:epochs=8,swap=on,partner_share=0.5",
+        litbank_step=1,
+        partner="gum-frozen",
+        seed=1,
+        is_joined=True,
     ),
     "gum-adapters": Recipe(f"{_NEW_ADAPTERS},swap=on", 1),
     "gum": Recipe(
@@ -180,6 +186,9 @@ class Builder(NamedTuple):
         if recipe.is_taught:
             arguments += ["--teacher", self.taught(), "--unlabelled", self.taught()]
         self.harness("train", resolver, *arguments)
+        if recipe.is_joined:
+            script = Path(__file__).with_name("join_models.py")
+            subprocess.run([sys.executable, script, folder], check=True)
 
 
 def main(data: Path, names: Sequence[str], work: Path) -> None:

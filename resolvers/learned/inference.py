@@ -51,23 +51,27 @@ class MentionScorer:
         del tokens
         # For the candidates that can still be antecedents: indices, features and embeddings.
         known: list[Array] = []
-        for mentions, features, embeddings in self._candidates(encoded, segments, given):
-            new = [len(memory.mentions) + np.arange(len(mentions)), features, *embeddings]
-            known = list(map(np.concatenate, zip(known, new, strict=True))) if known else new
+        for mentions, arrays in self._candidates(encoded, segments, given):
+            trim_heap(words)
+            arrays.insert(0, len(memory.mentions) + np.arange(len(mentions)))
+            # One array at a time, here and below, so that no more than one is held twice.
+            for at in range(len(known)):
+                arrays[at] = np.concatenate([known.pop(0), arrays[at]])
+            known = arrays
             earlier = len(known[0]) - len(mentions)
             for start, end in equal_parts(len(mentions), _MENTIONS_PER_BATCH):
-                trim_heap(words)
                 so_far = (array[: earlier + end] for array in known)
                 for scored in self._score(mentions[start:end], *so_far):
                     memory.add(scored)
             is_kept = memory.worth_keeping(known[0].tolist())
-            known = [array[is_kept] for array in known]
+            for at, array in enumerate(known):
+                known[at] = array[is_kept]
             trim_heap(words)
         return memory.mentions
 
     def _candidates(
         self, encoded: Sequence[Encoded], segments: deque[Array], given: Sequence[Mention]
-    ) -> Iterator[tuple[list[Mention], Array, Sequence[Array]]]:
+    ) -> Iterator[tuple[list[Mention], list[Array]]]:
         """Yield each segment's candidates, with their features and embeddings."""
         table = candidates.mention_table(given, self.scheme.has_heads)
         end = 0
@@ -85,9 +89,9 @@ class MentionScorer:
             if mentions:
                 known_logits = None if given else logits
                 features = candidates.mention_features(segment, spans, known_logits, self.config)
-                embeddings = self.networks.embed_mentions(words, spans, features)
+                arrays = [features, *self.networks.embed_mentions(words, spans, features)]
                 del words
-                yield mentions, features, embeddings
+                yield mentions, arrays
 
     def _find_spans(self, words: Sequence[Array], logits: Array, tokens: Array) -> Spans:
         anchor, slot = candidates.select_anchors(logits, self.config).nonzero()

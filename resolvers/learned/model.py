@@ -201,6 +201,6 @@ class Model(nn.Module):
 
 def _span_means(rows: Tensor, start: Tensor, end: Tensor) -> Tensor:
     """[spans, width]: the mean of each span's rows."""
-    # Sums are several times as fast along the last dimension.
-    sums = pad(rows.T.cumsum(1).T, (0, 0, 1, 0))
+    # Sums are several times as fast along the last dimension, and over rows without gaps.
+    sums = pad(rows.contiguous().T.cumsum(1).T, (0, 0, 1, 0))
     return (rows_at(sums, end) - rows_at(sums, start)) / (end - start)[:, None]
