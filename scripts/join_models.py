@@ -12,11 +12,12 @@ that exactly, but its cosines between mentions change a little.
 import shutil
 import sys
 from pathlib import Path
+from typing import cast
 
 import torch
 
 from resolvers.learned.ensemble import Ensemble
-from resolvers.learned.model import MentionNetwork
+from resolvers.learned.model import MentionNetwork, Model
 from resolvers.learned.stored import read_model, write_model
 from resolvers.neural.layers import Standardize
 
@@ -27,9 +28,9 @@ def restandardize(network: MentionNetwork, scale: Standardize) -> None:
     old = network.scale
     factor, shift = scale.deviation / old.deviation, (scale.mean - old.mean) / old.deviation
     for mix in network.mix, network.direct:
-        _, linear = mix.project
-        linear.bias += linear.weight @ (mix.weights * shift).sum(0)
-        mix.weights *= factor
+        linear = cast(torch.nn.Linear, mix.project[-1])
+        linear.bias.add_(linear.weight @ (mix.weights * shift).sum(0))
+        mix.weights.mul_(factor)
     old.load_state_dict(scale.state_dict())
 
 
@@ -38,14 +39,14 @@ def join(folder: Path) -> None:
     partner = model.partner
     if not partner or partner.partner or partner.encoder is not model.encoder:
         sys.exit(f"error: {folder} must have one partner, over the same frozen encoder.")
-    members = [*model.networks.members, *partner.networks.members]
-    if model.partner_share != len(partner.networks.members) / len(members):
+    own, added = (cast(list[Model], list(each.networks.members)) for each in (model, partner))
+    if model.partner_share != len(added) / len(own + added):
         sys.exit(f"error: the networks of {folder} must have equal shares.")
-    for member in partner.networks.members:
-        restandardize(member.mentions, members[0].mentions.scale)
+    for member in added:
+        restandardize(member.mentions, own[0].mentions.scale)
     record = {key: value for key, value in model.record.items() if key != "partner_share"}
     record["joined"] = {key: partner.record[key] for key in ("options", "seed", "corpora")}
-    networks = Ensemble(members, model.networks.types)
+    networks = Ensemble(own + added, model.networks.types)
     write_model(folder, model._replace(networks=networks, record=record, partner=None))
     shutil.rmtree(folder / "partner")
 
