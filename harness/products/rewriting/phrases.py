@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from resolvers.english import word_lists
 from resolvers.english.features import PRONOUNS
-from resolvers.english.names.display import Name, name_in, name_parts, names_of
+from resolvers.english.names.display import Name, name_in, names_of
 from resolvers.english.syntax import clause_of, dependent, dependents, is_plural, relation
 from scorer import Document, Mention, Word
 
@@ -53,16 +53,15 @@ def phrases_of(
     named = [(name, mention) for mention in entity if (name := name_in(document, mention))]
     heads = (document.head_of(mention).form.lower() for mention in entity)
     is_person = not {"he", "him", "his", "she", "her"}.isdisjoint(heads)
-
-    first = next((name_parts(name) for name, _ in named if name.is_proper), frozenset())
+    first_parts = next((name.parts for name, _ in named if name.is_proper), frozenset())
 
     def rank(name: Name) -> tuple[bool, bool, bool, int]:
-        # *Bo* is a better name than *Bo from Oslo*, but *Bank* is worse than *Bank of Oslo*.
+        # *Bo* is a better name than *Bo from Oslo*. In *Bank of Oslo*, the place is part of it.
         is_placed = is_person and any(document.words[at].upos == "ADP" for at in name.words)
         # A thing is introduced by its full name, so *York Castle* after *York* may be another one.
-        is_extended = not is_person and name.is_proper and first < name_parts(name)
-        place = ranks[name.text.casefold()]
-        return name.text != preferred, not name.is_proper, is_placed or is_extended, place
+        is_extended = not is_person and name.is_proper and name.parts > first_parts
+        usual_rank = ranks[name.text.casefold()]
+        return name.text != preferred, not name.is_proper, is_placed or is_extended, usual_rank
 
     named.sort(key=lambda pair: rank(pair[0]))
     phrases = [phrase for pair in named if (phrase := _phrase(document, *pair))]

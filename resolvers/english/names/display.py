@@ -32,6 +32,13 @@ class Name(NamedTuple):
     # Its head, or without tags its last word.
     noun: str
 
+    @property
+    def parts(self) -> frozenset[str]:
+        """The words that make the name. In *the good Berg*, that is only *Berg*."""
+        words = self.text.split()
+        named = [word for word in words if not word.islower()] or words
+        return frozenset(map(str.casefold, named)) - {"the"}
+
 
 def pronoun_of(document: Document, mention: Mention) -> Pronoun | None:
     if mention.end - mention.start != 1:
@@ -129,7 +136,7 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
     found = [name for mention in entity if (name := name_in(document, mention))]
     counts = Counter(name.text.casefold() for name in found)
     names = list({name.text.casefold(): name for name in reversed(found)}.values())
-    parts = {name: name_parts(name) for name in names if name.is_proper}
+    parts = {name: name.parts for name in names if name.is_proper}
     first_noun = next((name.noun for name in found if not name.is_proper), None)
 
     def rank(name: Name) -> tuple[bool, bool, int, bool, int]:
@@ -146,10 +153,3 @@ def names_of(document: Document, entity: Sequence[Mention]) -> list[Name]:
         return not name.is_proper, is_long, -support, has_epithet, name.words.start
 
     return sorted(names, key=rank)
-
-
-def name_parts(name: Name) -> frozenset[str]:
-    """The words that make the name. In *the good Berg*, that is only *Berg*."""
-    words = name.text.split()
-    named = [word for word in words if not word.islower()] or words
-    return frozenset(map(str.casefold, named)) - {"the"}
