@@ -64,8 +64,8 @@ class MentionScorer:
                 for scored in self._score(mentions[start:end], *so_far):
                     memory.add(scored)
             is_kept = memory.worth_keeping(known[0].tolist())
-            for at, array in enumerate(known):
-                known[at] = array[is_kept]
+            for at in range(len(known)):
+                known[at] = known[at][is_kept]
             trim_heap(words)
         return memory.mentions
 
